@@ -1,0 +1,1 @@
+"""A subject-free homework and autograding kit on top of nbgrader."""
