@@ -1,0 +1,1 @@
+"""Runs student code in confined processes that never hold an answer."""

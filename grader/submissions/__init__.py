@@ -1,0 +1,1 @@
+"""Finds a student's cells in whatever was handed in."""
