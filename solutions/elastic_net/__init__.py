@@ -1,0 +1,1 @@
+"""The Elastic Net: its formulas, three solvers and their certificate."""
