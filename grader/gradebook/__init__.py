@@ -1,0 +1,1 @@
+"""The nbgrader gradebook, with our results and the marks that people give."""
