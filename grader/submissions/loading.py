@@ -1,0 +1,71 @@
+"""Takes a submission off the disk, without changing it."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from grader.submissions import limits
+from grader.submissions.archives import is_clutter, safe_path
+from grader.submissions.work import Submission, Unreadable
+
+TIMESTAMP = "timestamp.txt"
+
+
+def load_submission(folder: Path, student: str) -> Submission:
+    try:
+        found = _list_files(folder)
+        _check_sizes(found)
+        files = {safe_path(path): (folder / path).read_bytes() for path in found}
+    except Unreadable as error:
+        return Submission(student, {}, str(error))
+    except OSError as error:
+        name = safe_path(Path(error.filename or folder).name)
+        return Submission(student, {}, f"{name} could not be opened: {error.strerror}.")
+    return Submission(student, files)
+
+
+def fingerprint(folder: Path) -> str:
+    """Changes when a file that would be loaded does. No file is opened."""
+    try:
+        state = ascii(
+            [
+                (path, status.st_size, status.st_mtime_ns)
+                for path, status in _list_files(folder).items()
+            ]
+        )
+    except (Unreadable, OSError) as error:
+        state = ascii(error)
+    return hashlib.sha256(state.encode()).hexdigest()[:32]
+
+
+def _list_files(folder: Path) -> dict[str, os.stat_result]:
+    """The student's ordinary files. A link is not followed: it could lead to the answers."""
+    found = {}
+    entries = 0
+    pending = [""]
+    while pending:
+        prefix = pending.pop()
+        with os.scandir(os.path.join(folder, prefix)) as listing:
+            for entry in listing:
+                entries += 1
+                if entries > limits.ENTRIES:
+                    raise Unreadable(
+                        f"The submission has more than the limit of {limits.ENTRIES:,} files. "
+                        "Hand in the notebook alone."
+                    )
+                path = prefix + entry.name
+                if path == TIMESTAMP or is_clutter(entry.name):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(path + "/")
+                elif entry.is_file(follow_symlinks=False):
+                    found[path] = entry.stat(follow_symlinks=False)
+    return dict(sorted(found.items()))
+
+
+def _check_sizes(found: dict[str, os.stat_result]) -> None:
+    for path, status in found.items():
+        if status.st_size > limits.FILE_BYTES:
+            raise Unreadable(limits.too_large(safe_path(path)))
+    if sum(status.st_size for status in found.values()) > limits.TOTAL_BYTES:
+        raise Unreadable(limits.too_large("The submission", limits.TOTAL_BYTES))

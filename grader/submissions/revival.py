@@ -1,0 +1,100 @@
+"""Turns raw and Markdown cells back into code, where the answers need them."""
+
+import builtins
+import re
+from dataclasses import dataclass
+from textwrap import dedent
+
+from grader.submissions.cells import Cell
+from grader.submissions.handout import Handout, squeezed
+from grader.submissions.python_text import defined_names, masked, used_names, without_prose
+
+FENCE = re.compile(r"^ {0,3}(?:```|~~~)[^\n`]*+\n(.*?)(?:^ {0,3}(?:```|~~~)|\Z)", re.M | re.DOTALL)
+PLACEHOLDER = re.compile(r"raise NotImplementedError|= *+(?:\.\.\.|None) *+$", re.MULTILINE)
+BUILTINS = frozenset(dir(builtins))
+
+
+@dataclass
+class Revived:
+    cell: Cell
+    code: str
+    whole: bool
+    """Whether the cell holds no prose besides."""
+    names: set[str]
+
+
+def revive(cells: list[Cell], handout: Handout) -> dict[int, Revived]:
+    """By cell number. A name that a code cell already defines is never taken from elsewhere."""
+    revived = {}
+    spare = []
+    for cell in cells:
+        if cell.kind in ("code", "comment") or cell.origin in handout.written:
+            continue
+        if cell.untouched:
+            if cell.origin in handout.code - handout.names:
+                revived[cell.number] = Revived(cell, cell.source, True, set())
+        elif (found := _code_in(cell, handout)).names:
+            spare.append(found)
+    if not spare:
+        return revived
+
+    running = [cell for cell in cells if cell.kind == "code" or cell.number in revived]
+    taken = set(BUILTINS - handout.names)
+    wanted = set(handout.names)
+    for cell in running:
+        names = defined_names(cell.source)
+        taken |= names - handout.names if _is_stub(cell, names, handout) else names
+        if not cell.untouched:
+            wanted |= used_names(cell.source)
+
+    # The answer's own cell is best, then one that holds only code, then the last.
+    spare.sort(key=lambda each: (each.cell.origin in each.names, each.whole, each.cell.number))
+    answered = taken & handout.names
+    best = {name: each for each in spare if not each.names & answered for name in each.names}
+    pending = sorted(wanted)
+    while pending:
+        name = pending.pop()
+        if name in best and name not in taken:
+            found = revived[best[name].cell.number] = best[name]
+            taken |= found.names
+            pending += sorted(used_names(found.code))
+    return revived
+
+
+def _code_in(cell: Cell, handout: Handout) -> Revived:
+    text = cell.source
+    if cell.origin in handout.sources and cell.origin not in handout.code:
+        # The handout's prose may show code, so only what was added to it counts.
+        text = text.partition(handout.sources[cell.origin])[2]
+    blocks = [dedent(block) for block in FENCE.findall(text)]
+    if blocks:
+        code = "\n".join(block for block in blocks if not _is_quoted(block, handout))
+        whole = not FENCE.sub("", cell.source).strip()
+    else:
+        text = dedent(text)
+        is_answer_cell = cell.origin in handout.names and cell.origin in defined_names(text)
+        code = text if is_answer_cell else without_prose(text)
+        whole = squeezed(code) == squeezed(cell.source)
+    names = defined_names(code)
+    if not (whole or blocks or re.search(r"(?m)^(?:def|import|from) ", code)):
+        # Amid prose, a line such as "lam = 0.1" is more likely mathematics than a helper.
+        names &= handout.names
+    if _is_quoted(code, handout) and cell.origin not in handout.code:
+        names = set()
+    return Revived(cell, code, whole, names)
+
+
+def _is_quoted(code: str, handout: Handout) -> bool:
+    lines = [squeezed(line) for line in code.split("\n") if line.strip()]
+    return all(line in handout.prose_lines for line in lines)
+
+
+def _is_stub(cell: Cell, names: set[str], handout: Handout) -> bool:
+    """Whether a cell that defines an answer's name does so only as the handout did."""
+    if cell.untouched or not names & handout.names:
+        return cell.untouched
+    code = masked(cell.source)
+    unfinished = PLACEHOLDER.search(code) and "return" not in code
+    return bool(unfinished) or all(
+        line.strip() in handout.code_lines for line in cell.source.split("\n") if line.strip()
+    )
