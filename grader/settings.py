@@ -32,6 +32,10 @@ class LatePolicy:
     assumed_days: float | None = None
     """What to charge when the LMS says that work was late but not by how much."""
 
+    @property
+    def grace(self) -> timedelta:
+        return timedelta(minutes=self.grace_minutes)
+
 
 @dataclass(frozen=True)
 class Tls:

@@ -54,6 +54,10 @@ def build_parser() -> argparse.ArgumentParser:
     collect = command("collect", "read an LMS download into submitted/")
     collect.add_argument("assignment")
     collect.add_argument("path", type=Path, help="the downloaded zip, or a folder")
+    collect.add_argument(
+        "--template", type=Path, metavar="FILE", help="Moodle's grading worksheet, for the times"
+    )
+    collect.add_argument("--replace", action="store_true", help="take this work even if it is older")
 
     grade = command("grade", "grade what changed; write feedback and the report", sandboxed=True)
     any_assignment(grade)
@@ -61,13 +65,17 @@ def build_parser() -> argparse.ArgumentParser:
     grade.add_argument("--jobs", type=int, metavar="N", help="by default, one for each core")
     grade.add_argument("--scheduler", metavar="ADDRESS", help="grade on this Dask cluster")
 
-    command("mark", "open Formgrader for the written answers", sandboxed=True)
+    mark = command("mark", "open Formgrader for the written answers", sandboxed=True)
+    mark.add_argument("--port", type=int, metavar="N", help="by default, a free one from 8888")
+    mark.add_argument("--no-browser", action="store_true", help="only print the address")
 
     export = command("export", "write grades, feedback, solutions or a Gradescope bundle")
     any_assignment(export)
     export.add_argument("--format", choices=EXPORT_FORMATS, default="csv", help="default: csv")
     export.add_argument("--output", type=Path, metavar="FILE", help="by default, standard output")
     export.add_argument("--template", type=Path, metavar="FILE", help="the sheet from your LMS")
+    export.add_argument("--column", metavar="TITLE", help="the assignment's column in your LMS")
+    export.add_argument("--force", action="store_true", help="solutions, even before the deadline")
 
     audit = command("audit", "grade known right and wrong answers, and mutants", sandboxed=True)
     any_assignment(audit)
