@@ -88,11 +88,15 @@ def check_belongs(candidate: Candidate, handout: Handout) -> None:
     ours = exercises & (checked | defined | {cell.origin for cell in cells})
     theirs = checked - exercises
     same_title = candidate.heading in handout.prose_lines
-    if ours and (same_title or len(ours) > len(theirs) or 2 * len(ours) > len(exercises)):
+    if same_title and (ours or not theirs):
         return
-    if same_title and not theirs:
+    foreign = sum(cell.kind == "Markdown" and not cell.untouched for cell in cells)
+    other_handout = bool(candidate.heading and checked) and 2 * foreign > len(prose) > 4 * len(
+        intact
+    )
+    if not other_handout and (len(ours) > len(theirs) or 2 * len(ours) > len(exercises)):
         return
     headed = f" (it is headed “{candidate.heading}”)" if candidate.heading else ""
-    if theirs:
+    if theirs or other_handout:
         raise Unreadable(f"{candidate.path} is another assignment's notebook{headed}.")
     raise Unreadable(f"{candidate.path} holds none of this assignment's exercises{headed}.")

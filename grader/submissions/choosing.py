@@ -6,6 +6,7 @@ from functools import cached_property
 from grader.plan import STUDENT_ID
 from grader.submissions.handout import Handout
 from grader.submissions.work import Unreadable, Work
+from grader.wording import listing
 
 # Exports rewrite or comment out magics, so those cannot tell two files apart.
 NOT_COMPARED = ("#", "%", "!", "get_ipython()")
@@ -51,12 +52,12 @@ def choose(readings: list[Reading]) -> Reading:
     rivals = [each.work.file for each in started[1:] if not each.repeats(chosen)]
     if rivals:
         raise Unreadable(
-            f"{chosen.work.file} and {', '.join(rivals[:5])} hold different answers. "
+            f"{chosen.work.file} and {listing(rivals)} hold different answers. "
             "Ask which one is meant, and remove the rest from the submission's folder."
         )
     others = [each.work.file for each in readings if each is not chosen and each.form != "script"]
     if others:
         chosen.work.notes.append(
-            f"Passed over as the same, untouched or a checkpoint: {', '.join(others[:5])}."
+            f"Passed over as the same, untouched or a checkpoint: {listing(others)}."
         )
     return chosen

@@ -18,7 +18,6 @@ class Handout:
     def __init__(self, plan: Plan) -> None:
         self.notebook: Notebook = plan.handout
         self.exercises = plan.exercises
-        self.title = plan.title
         cells = plan.handout["cells"]
         self.sources: dict[str, str] = {
             cell["id"]: lift_pictures(cell["source"])[0] for cell in cells

@@ -55,14 +55,14 @@ def used_names(code: str) -> set[str]:
 
 
 def without_prose(text: str) -> str:
-    """The lines that could be Python."""
+    """The lines that could be Python. One that is indented is given the benefit of the doubt."""
     lines = zip(text.split("\n"), masked(text).split("\n"), strict=True)
     return "\n".join(line for line, bare in lines if not _is_prose(bare))
 
 
 def _is_prose(line: str) -> bool:
     """In Python, two words never stand side by side unless one is a keyword."""
-    if line.lstrip().startswith(("%", "!")):
+    if line.startswith(("%", "!", " ", "\t")):
         return False
     if "$" in line or "`" in line or line.startswith(("*", "- ", ">")):
         return True

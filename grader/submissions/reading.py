@@ -14,6 +14,7 @@ from grader.submissions.revival import revive
 from grader.submissions.unpacking import unpack
 from grader.submissions.work import CodeCell, Submission, Unreadable, Work
 from grader.submissions.written import add_written
+from grader.wording import listing
 
 REMEDY = "The saved .ipynb file of this assignment is needed."
 
@@ -104,5 +105,5 @@ def _doubt_unanswered(work: Work, documents: list[str], handout: Handout) -> Non
 def _nothing_among(files: dict[str, bytes]) -> str:
     if not files:
         return "The submission holds no notebook, nor any other file of the student's."
-    names = [f"{path} (a PDF)" if files[path][:4] == b"%PDF" else path for path in list(files)[:5]]
-    return f"The submission holds no notebook, only {', '.join(names)}."
+    names = [f"{path} (a PDF)" if files[path][:4] == b"%PDF" else path for path in files]
+    return f"The submission holds no notebook, only {listing(names)}."

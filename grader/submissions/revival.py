@@ -71,9 +71,7 @@ def _code_in(cell: Cell, handout: Handout) -> Revived:
         code = "\n".join(block for block in blocks if not _is_quoted(block, handout))
         whole = not FENCE.sub("", cell.source).strip()
     else:
-        text = dedent(text)
-        is_answer_cell = cell.origin in handout.names and cell.origin in defined_names(text)
-        code = text if is_answer_cell else without_prose(text)
+        code = dedent(without_prose(dedent(text)))
         whole = squeezed(code) == squeezed(cell.source)
     names = defined_names(code)
     if not (whole or blocks or re.search(r"(?m)^(?:def|import|from) ", code)):

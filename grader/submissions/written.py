@@ -6,6 +6,7 @@ from grader.submissions.handout import Handout
 from grader.submissions.passages import WORD, Passage, Survey
 from grader.submissions.pictures import Album
 from grader.submissions.work import Work
+from grader.wording import listing
 
 # How long a passage elsewhere must be to cast doubt: on an untouched stub, and on a missing one.
 ESSAY_WORDS = 15
@@ -91,5 +92,5 @@ def _long_enough(passages: list[Passage], words: int) -> list[Passage]:
 
 def _places(passages: list[Passage]) -> str:
     numbers = sorted({passage.cell.number for passage in passages})
-    listed = ", ".join(map(str, numbers[:10])) + (" and others" if len(numbers) > 10 else "")
+    listed = listing([str(number) for number in numbers])
     return f"cell {listed}" if len(numbers) == 1 else f"cells {listed}"
