@@ -60,6 +60,10 @@ class Plan:
     """How each automatic exercise is marked, on hidden inputs."""
     public_keys: dict[str, Key]
     """What the students' self-check knows."""
+    made_from: str = ""
+    """A digest of the declarations, notebook and secret, under which the plan is cached."""
+    pools: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    """The personal numbers of each exercise that has them."""
     data: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The data sets behind `load`."""
     files: dict[str, bytes] = field(default_factory=dict)

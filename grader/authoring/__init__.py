@@ -1,0 +1,1 @@
+"""From an instructor's notebook and declarations to a proven plan and the students' zip."""

@@ -1,0 +1,1 @@
+"""Typed formulas: read by a closed grammar, never run as code."""
