@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from solutions.memory import require_room
 from solutions.validation import Array, as_count, as_matrix, as_number
 
 # Matrices are filled in blocks of this many entries, so that temporaries stay in the cache.
@@ -19,6 +20,7 @@ class Kernel(ABC):
     def __call__(self, A: ArrayLike, B: ArrayLike | None = None) -> Array:
         left = as_matrix(A, "A")
         right = left if B is None else as_matrix(B, "B", left.shape[1])
+        require_room(len(left), len(right))
         matrix = np.empty((len(left), len(right)))
         height = max(16, BLOCK_ENTRIES // len(right))
         for start in range(0, len(left), height):

@@ -12,7 +12,9 @@ class ConvergenceWarning(UserWarning):
     """Some λ did not reach the requested accuracy. Its fit is kept, with its gap."""
 
 
-def descending_route(lambdas: Array, top: float, ratio: float) -> tuple[Array, Indices]:
+def descending_route(
+    lambdas: Array, top: float = 1.0, ratio: float = math.inf
+) -> tuple[Array, Indices]:
     """Return the λ values to solve, largest first, and where each given λ lies among them.
 
     A warm start only helps from nearby, so wherever the grid drops by more than `ratio` below

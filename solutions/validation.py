@@ -55,6 +55,23 @@ def as_matrix(values: ArrayLike, name: str, n_columns: int | None = None) -> Arr
     return matrix
 
 
+def column_names(values: Any) -> tuple[str, ...] | None:
+    """A data frame's column names, if they are all text."""
+    names = tuple(getattr(values, "columns", ()))
+    return names if names and all(isinstance(name, str) for name in names) else None
+
+
+def as_new_rows(values: ArrayLike, n_columns: int, names: tuple[str, ...] | None) -> Array:
+    """Return rows to predict, which must have the columns of the training data."""
+    rows = as_matrix(values, "The new data", n_columns)
+    if names and column_names(values) not in (None, names):
+        raise ValueError(
+            f"The new data have the columns {column_names(values)}, but the fit used {names}; "
+            "pass the same features in the same order."
+        )
+    return rows
+
+
 def as_vector(values: ArrayLike, name: str, n_rows: int) -> Array:
     """Return one value per observation. A single column counts as a vector."""
     vector = as_floats(values, name)

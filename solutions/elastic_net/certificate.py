@@ -37,9 +37,29 @@ def relative_gap(gap: Any, objective: Any, y: Array) -> Any:
 def certify(X: Array, y: Array, w: Array, lam: Any, alpha: float) -> Any:
     """The relative gap of one fit, or of one per column of `w`."""
     residual = (y - (X @ w).T).T
-    loss = np.square(residual).mean(axis=0) / 2
-    gap = duality_gap(w, X.T @ residual / len(y), loss, lam, alpha)
+    return certify_from_residual(residual, X.T @ residual / len(y), y, w, lam, alpha)
+
+
+def certify_from_residual(
+    residual: Array, correlation: Array, y: Array, w: Array, lam: Any, alpha: float
+) -> Any:
+    """As `certify`, given r and Xᵀr/n. Features with w = 0 and |xᵀr|/n ≤ λα may be left out."""
+    loss = np.square(residual).sum(axis=0) / (2 * len(y))
+    gap = duality_gap(w, correlation, loss, lam, alpha)
     return relative_gap(gap, loss + enet_penalty(w, lam, alpha), y)
+
+
+def certify_from_gram(
+    gram: Array, correlation: Array, y: Array, w: Array, lambdas: Array, alpha: float
+) -> Array:
+    """As `certify`, from XᵀX/n and Xᵀy/n alone; infinite where those leave too few digits."""
+    mean_square = y @ y / len(y)
+    remaining = correlation[:, None] - gram @ w
+    loss = (mean_square - correlation @ w - (w * remaining).sum(axis=0)) / 2
+    objective = loss + enet_penalty(w, lambdas, alpha)
+    gap = relative_gap(duality_gap(w, remaining, loss, lambdas, alpha), objective, y)
+    cancelled = mean_square + (np.sqrt(gram.diagonal()) @ np.abs(w)) ** 2
+    return np.where(objective >= 1e-6 * cancelled, gap, np.inf)
 
 
 def least_squares(X: Array, y: Array) -> Array:
@@ -52,7 +72,7 @@ def least_squares(X: Array, y: Array) -> Array:
 
 
 def enet_gap(X: ArrayLike, y: ArrayLike, w: ArrayLike, lam: float, alpha: float) -> float:
-    """The absolute duality gap of `w`, with no intercept. At λ = 0, the excess over least squares."""
+    """The absolute duality gap of `w`, with no intercept; at λ = 0, J(w) − min J."""
     X = as_matrix(X, "X")
     y = as_vector(y, "y", len(X))
     w = as_vector(w, "w", X.shape[1])

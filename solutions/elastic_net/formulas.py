@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from solutions.arrays import centre
 from solutions.proximal import soft_threshold
 from solutions.validation import Array, as_matrix, as_number, as_vector
 
@@ -62,11 +63,3 @@ def lambda_max(
 def lambda_max_from(correlation: Array, alpha: float) -> float:
     """λmax from Xᵀy/n. Ridge has none, hence the floor on α."""
     return float(np.abs(correlation).max() / max(alpha, 1e-3))
-
-
-def centre(values: Array) -> tuple[Array, Array]:
-    """Return centred columns and their means. A constant column becomes exactly zero."""
-    shifted = values - values[0]
-    mean = np.ones(len(values)) @ shifted / len(values)
-    shifted -= mean
-    return shifted, values[0] + mean

@@ -51,6 +51,10 @@ def accelerated_gradient(X: Array, y: Array, alpha: float) -> Iteration:
     return steps
 
 
+# Each algorithm, and how many of its iterations may pass before the weights are polished.
+METHODS = {"cd": (coordinate_descent, 20), "fista": (accelerated_gradient, 200)}
+
+
 def solve(
     X: Array,
     y: Array,
@@ -88,16 +92,14 @@ def solve(
 
 def plain_path(
     X: Array, y: Array, lambdas: Array, alpha: float, method: str, tol: float, max_iter: int
-) -> tuple[Array, Array, Array]:
-    """Solve each λ from the one before. Returns (p, L) weights, gaps and iteration counts."""
-    algorithm, patience = (
-        (coordinate_descent, 20) if method == "cd" else (accelerated_gradient, 200)
-    )
+) -> tuple[Array, Array, int]:
+    """Solve each λ from the one before. Returns (p, L) weights, gaps and the iterations used."""
+    algorithm, patience = METHODS[method]
     iteration = algorithm(X, y, alpha)
+    coef, gap, npass = np.zeros((X.shape[1], len(lambdas))), np.zeros(len(lambdas)), 0
     w = np.zeros(X.shape[1])
-    fits = []
-    for lam in lambdas:
-        w, gap, used = solve(X, y, iteration, w, lam, alpha, tol, max_iter, patience)
-        fits.append((w, gap, used))
-    weights, gaps, counts = map(np.array, zip(*fits, strict=True))
-    return weights.T, gaps, counts
+    for k, lam in enumerate(lambdas):
+        w, gap[k], used = solve(X, y, iteration, w, lam, alpha, tol, max_iter, patience)
+        coef[:, k] = w
+        npass += used
+    return coef, gap, npass
