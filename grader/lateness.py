@@ -59,7 +59,9 @@ def lateness(
     if arrival.marked_late:
         note = "Marked late by Canvas, which does not say by how much."
         if extension:
-            note += f" It is taken to be within the extension to {show_time(extension, schedule.zone)}."
+            note += (
+                f" It is taken to be within the extension to {show_time(extension, schedule.zone)}."
+            )
             return verdict(False, None, 0, note)
         if policy.assumed_days is not None:
             note += f" It counts as {policy.assumed_days:g} day{'s' * (policy.assumed_days != 1)}."

@@ -260,7 +260,7 @@ def _by_assignment(
 
 
 def _by_student(table: Any, where: str) -> dict[str, Any]:
-    found = {}
+    found: dict[str, Any] = {}
     for name, value in _items(table, where):
         if isinstance(value, dict):  # TOML takes the dot in an unquoted j.doe for nesting.
             found |= {f"{name}.{rest}": item for rest, item in _by_student(value, where).items()}

@@ -108,8 +108,6 @@ def standings(course: Course, plan: Plan) -> list[Standing]:
         standing.entry = entries.get(who.student)
         if who.student in present:
             standing.stale = _staleness(course, plan, standing, graded_as.get(who.student, ""))
-        else:
-            standing.remarks.append("The folder under submitted/ is gone. The last grade stands.")
         mine = [name for name in standing.named_as if len(named[name]) == 1]
         stated = _latest(schedule.received, mine)
         arrival = Arrival(stated) if stated else _arrival(course, plan, standing, ledger, schedule)
@@ -119,6 +117,7 @@ def standings(course: Course, plan: Plan) -> list[Standing]:
         receipt = ledger.receipts.get(who.student)
         superseded = bool(receipt and ledger.newer_time(receipt) and not stated)
         standing.holds = _holds(plan, standing, who, doubtful, superseded)
+        standing.remarks += receipt.problems if receipt else []
     return sorted(result, key=lambda standing: standing.student)
 
 
@@ -165,12 +164,9 @@ def _stored(
     with Gradebook(course) as book:
         entries = {entry.student: entry for entry in book.entries(plan.assignment)}
         graded_as = book.fingerprints(plan.assignment)
-    # A folder that was renamed leaves its old entry behind, with the same typed id.
-    current = {entries[name].result.typed_id for name in present & entries.keys()} - {None}
-    for name in entries.keys() - present:
-        if entries[name].result.typed_id in current:
-            del entries[name]
-    return entries, graded_as
+    # Removing one folder withdraws that work. With all of them archived, the grades stand.
+    kept = {name: entry for name, entry in entries.items() if name in present or not present}
+    return kept, graded_as
 
 
 def _staleness(course: Course, plan: Plan, standing: Standing, graded_as: str) -> str | None:

@@ -20,7 +20,11 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime:
     """
     text = " ".join(text.split())
     moment = _iso_time(text) or _written_time(text, day_first)
-    return moment if _CLOCK.search(text) else moment.replace(hour=23, minute=59, second=59)
+    if _CLOCK.search(text):
+        return moment
+    if len(re.findall(r"\d+", text)) > 3:
+        raise ValueError("has an unclear time of day. Write it as 2027-02-05 23:59")
+    return moment.replace(hour=23, minute=59, second=59)
 
 
 def day_comes_first(texts: Iterable[str]) -> bool | None:

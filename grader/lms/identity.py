@@ -55,10 +55,15 @@ def whom(names: list[str], everybody: list[Identity]) -> dict[str, set[int]]:
     """The places of the students whom each name in course.toml fits."""
     if not names:
         return {}
-    known = Directory([each.person.with_details_of(Person(ids=(each.student,))) for each in everybody])
+    known = Directory(
+        [each.person.with_details_of(Person(ids=(each.student,))) for each in everybody]
+    )
     # Where a download gives only a number, the typed id is the one that the instructor knows.
     typed = Directory(
-        [Person(ids=(each.typed_id,)) if _goes_by_typed_id(each) else Person() for each in everybody]
+        [
+            Person(ids=(each.typed_id or "",)) if _goes_by_typed_id(each) else Person()
+            for each in everybody
+        ]
     )
     return {name: known.called(name) or typed.with_id(name) for name in names}
 

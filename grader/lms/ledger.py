@@ -30,7 +30,11 @@ class Receipt:
     """Larger for a later upload, where the LMS numbers them."""
     prefix: str = ""
     """How the LMS begins this student's file names. It knows returned feedback by the same."""
+    modified: str = ""
+    """The newest file's own time, which orders two attempts when nothing else does."""
     digest: str = ""
+    problems: list[str] = field(default_factory=list)
+    """Files that could not be collected."""
     after: str | None = None
     """The time of the attempt before, if this one came without a time."""
     collected: str | None = None
@@ -80,9 +84,8 @@ class Ledger:
         return None
 
 
-def stamp(course: Course, assignment: str, student: str, receipt: Receipt, zone: tzinfo | None) -> None:
+def stamp(folder: Path, receipt: Receipt, zone: tzinfo | None) -> None:
     """Writes the receipt's time where nbgrader looks for it, unless the instructor has."""
-    folder = course.submitted(student, assignment)
     if receipt.time and not receipt.stamp and folder.is_dir() and not submission_time(folder):
         time = in_utc(datetime.fromisoformat(receipt.time), zone)
         write_atomically(folder / TIMESTAMP, f"{time:%Y-%m-%d %H:%M:%S.%f} UTC")

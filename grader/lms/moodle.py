@@ -38,8 +38,8 @@ def is_worksheet_header(cells: list[str]) -> bool:
     return {"identifier", "grade"} <= labels or (len(set(stems)) < len(stems) and len(cells) > 5)
 
 
-def read_worksheet(path: Path) -> Worksheet:
-    sheet = read_sheet(path, is_worksheet_header, _EXPECTED)
+def read_worksheet(path: Path, data: bytes | None = None) -> Worksheet:
+    sheet = read_sheet(path, is_worksheet_header, _EXPECTED, data)
     filled = [place for place, title in enumerate(sheet.header) if title]
     identifier = _first(sheet.columns("identifier"), filled)
     name = _first(sheet.columns("fullname"), filled[1:])
@@ -56,7 +56,9 @@ def read_worksheet(path: Path) -> Worksheet:
 
     # Titles are translated, but the grade always stands just before a constant maximum.
     bracketed = [place for place in filled if sheet.header[place].endswith((")", "）"))]
-    constant = [place for place in reversed(filled) if len(values(place)) == 1 and all(values(place))]
+    constant = [
+        place for place in reversed(filled) if len(values(place)) == 1 and all(values(place))
+    ]
     maximum = _first(sheet.columns("maximumgrade"), constant)
     grade = _first(sheet.columns("grade"), [maximum - 1] if maximum else [])
     time = _first(sheet.columns("lastmodifiedsubmission"), bracketed[-2:-1])
@@ -69,8 +71,13 @@ def read_worksheet(path: Path) -> Worksheet:
     )
 
 
-def enter_worksheet(ledger: Ledger, worksheet: Worksheet, assignment: str) -> None:
-    collected = {receipt.key for receipt in ledger.receipts.values() if receipt.lms == "moodle"}
+def enter_worksheet(
+    ledger: Ledger, worksheet: Worksheet, assignment: str, arriving: Iterable[str] = ()
+) -> None:
+    collected = {
+        *arriving,
+        *(each.key for each in ledger.receipts.values() if each.lms == "moodle"),
+    }
     if collected and not collected & {person.number for person in worksheet.people.values()}:
         raise UserError(
             f"{worksheet.sheet.path} has none of the participants who handed in {assignment}. "
@@ -78,7 +85,9 @@ def enter_worksheet(ledger: Ledger, worksheet: Worksheet, assignment: str) -> No
         )
     for row, person in worksheet.people.items():
         before = ledger.participants.get(person.number)
-        time = max(filter(None, [worksheet.times[row], before and before.time]), default=None)
+        time = max(
+            filter(None, [worksheet.times[row], before.time if before else None]), default=None
+        )
         ledger.participants[person.number] = Participant(person.name, list(person.ids), time)
 
 

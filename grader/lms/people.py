@@ -1,4 +1,4 @@
-"""Telling who is who, when a download, a roster and a grade sheet each name people their own way."""
+"""Telling who is who, when a download, a roster and a grade sheet each have their own names."""
 
 import re
 import unicodedata
@@ -114,6 +114,7 @@ class Directory:
         numbered = self.with_number(other.number) if other.number else set()
         clues = [{place for place in numbered if self.people[place].lms == other.lms}]
         clues += [self.with_id(each) for each in other.ids]
+        clues += [self.with_number(each) for each in other.ids if not other.number]
         if other.number and other.lms != "moodle":
             # A column "id" may hold the LMS's number, or a student number that equals it by chance.
             named = self.with_name(other.name)

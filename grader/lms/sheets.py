@@ -63,13 +63,11 @@ class Sheet:
         return "".join(self.records).encode("utf-8-sig" if self.byte_order_mark else "utf-8")
 
 
-def read_sheet(path: Path, is_header: HeaderTest, expected: str) -> Sheet:
+def read_sheet(
+    path: Path, is_header: HeaderTest, expected: str, data: bytes | None = None
+) -> Sheet:
     """The header is the first row that passes the test, with whichever delimiter makes it so."""
-    if not path.is_file():
-        raise UserError(f"There is no file {path}. It should be {expected}.")
-    if path.stat().st_size > MAX_BYTES:
-        raise UserError(f"{path} is over {MAX_BYTES // 10**6} MB. It should be {expected}.")
-    data = path.read_bytes()
+    data = _contents(path, expected) if data is None else data
     text = _workbook_text(path, data) if data.startswith(b"PK\x03\x04") else decode(data)
     lines = io.StringIO(text, newline="").readlines()
     if len(lines) > MAX_ROWS:
@@ -82,7 +80,9 @@ def read_sheet(path: Path, is_header: HeaderTest, expected: str) -> Sheet:
         if is_header(cells)
     ]
     if not headers:
-        raise UserError(f"{path} has no header row that can be recognised. It should be {expected}.")
+        raise UserError(
+            f"{path} has no header row that can be recognised. It should be {expected}."
+        )
     _, row, _, delimiter = max(headers, key=lambda header: header[:3])
     records, rows = _split(lines, delimiter)
     sheet = Sheet(path, records, rows, -row, delimiter, data.startswith(b"\xef\xbb\xbf"))
@@ -114,6 +114,14 @@ def _inert(cell: str | float | None) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else show_number(cell)
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def _contents(path: Path, expected: str) -> bytes:
+    if not path.is_file():
+        raise UserError(f"There is no file {path}. It should be {expected}.")
+    if path.stat().st_size > MAX_BYTES:
+        raise UserError(f"{path} is over {MAX_BYTES // 10**6} MB. It should be {expected}.")
+    return path.read_bytes()
 
 
 def _split(lines: list[str], delimiter: str) -> tuple[list[str], list[list[str]]]:

@@ -1,0 +1,3 @@
+from tests.grader.lms.office import office
+
+__all__ = ["office"]
