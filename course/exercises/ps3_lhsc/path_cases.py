@@ -1,0 +1,161 @@
+"""The problems on which a classifier's path is tried."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from grader.exercises import Case, Close, Holds, call, portable
+from solutions import fista, lhs_grad, lhsc, lhsc_objective, vanilladot
+
+from ..common.classification import two_classes
+from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, disordered, speed_cases
+from .gradient import gradient_at
+
+MINIMISER, ORDER, SCALE, FLAT = (
+    "reaching the minimiser",
+    "λ in any order",
+    "features of any scale",
+    "balanced classes",
+)
+ASPECTS = {MINIMISER: 7, ORDER: 2, SCALE: 3, FLAT: 1, WARM_STARTS: 3, ACCELERATION: 4}
+
+ACCURACY = 5e-3
+WORST_CONDITION = 16
+FINAL_MARGIN = 250
+"""Where the slow problem's separable rows end. FISTA takes them to about 60 in 100 steps."""
+
+
+def exact_path(X: np.ndarray, y: np.ndarray, lambdas: Any) -> np.ndarray:
+    return lhsc(X, y, vanilladot(), lambdas).alpha
+
+
+def _is_easy(X: np.ndarray, y: np.ndarray, theta: np.ndarray, lam: float) -> bool:
+    """Whether the minimiser is well conditioned, counting only rows clear of the knee."""
+    Z = np.column_stack([np.ones(len(y)), X])
+    margins = y * (Z @ theta)
+    curvature = (margins > 1.03) * lhs_grad(margins) ** 2
+    hessian = (Z.T * curvature) @ Z / len(y) + np.diag([0] + [2 * lam] * X.shape[1])
+    bound = np.linalg.norm(Z, 2) ** 2 / len(y) + 2 * lam
+    return bool(bound < WORST_CONDITION * np.linalg.eigvalsh(hessian)[0])
+
+
+def _easy_case(
+    rng: np.random.Generator, aspect: str, grid: Any, shape: tuple[int, ...], scale: float
+) -> Case:
+    """Unequal classes, so that the intercept is unique and far from 0."""
+    while True:
+        X, y = two_classes(rng, *shape)
+        X, lambdas = (scale * X).round(3), (np.array(grid) * rng.uniform(0.9, 1.1)).round(3)
+        path = exact_path(X, y, lambdas)
+        if all(_is_easy(X, y, *fit) for fit in zip(path.T, lambdas, strict=True)):
+            arguments = call(X, y, lambdas, tol=TINY_TOL, max_iter=300)
+            return Case(aspect, arguments, Close(path, 0, ACCURACY))
+
+
+def _three_to_two(size: Any) -> tuple[np.ndarray, np.ndarray]:
+    """A feature of ±size whose sign gives the label at odds of 3 to 2, and those labels.
+
+    Most margins end just above 1, where V is most curved, so too long a step is unstable.
+    """
+    labels = np.array([1, 1, 1, -1, -1])
+    return np.repeat([size, -size], len(labels)), np.r_[labels, -labels]
+
+
+def _large_feature_case(rng: np.random.Generator) -> Case:
+    size = int(rng.integers(6, 9))
+    feature, y = _three_to_two(size)
+    X, y, lambdas = feature[:, None], rng.choice([-1, 1]) * y, np.array([1])
+    return Case(
+        SCALE,
+        call(X, y, lambdas, tol=TINY_TOL, max_iter=1500),
+        Close(exact_path(X, y, lambdas), 0, ACCURACY, through=np.diag([0.2, size])),
+        blame="step-too-long",
+        note="one large feature, and every array of integers",
+    )
+
+
+def _balanced_cases(rng: np.random.Generator) -> Iterator[Case]:
+    """Every margin stays under 1, so a whole interval of intercepts is optimal."""
+    X, y = two_classes(rng, 5, 5, 2)
+    lambdas = np.array([rng.uniform(2, 3), rng.uniform(110, 130)]).round(1)
+    path = exact_path(X, y, lambdas)
+
+    def objectives(fits: np.ndarray) -> np.ndarray:
+        return np.array([lhsc_objective(X, y, *fit) for fit in zip(fits.T, lambdas, strict=True)])
+
+    least = objectives(path)
+    fitted = call(X, y, lambdas, tol=TINY_TOL, max_iter=1000)
+    note = "balanced classes, and one large λ"
+    coefficients = Close(path, 0.02, 5e-4, through=np.eye(3)[1:])
+    yield Case(FLAT, fitted, coefficients, blame="step-too-long", note=note)
+    by_objective = Holds(lambda got: (objectives(got) < least + 1e-3).all(), path.shape)
+    yield Case(FLAT, fitted, by_objective, note=note)
+    # The defaults are tried one at a time: together they let a wrong answer run for seconds.
+    yield Case(FLAT, call(X, y, lambdas[1:], tol=0.05), Holds(portable(_is_given), (3, 1)))
+    first = replace(coefficients, expected=path[:, :1])
+    yield Case(FLAT, call(X, y, lambdas[:1], max_iter=1000), first)
+
+
+def _is_given(path: np.ndarray) -> bool:
+    return True
+
+
+def clock(path: np.ndarray, *, size: float) -> np.ndarray:
+    """Row 1 of the slow problem's path, rescaled so that plain steps advance it evenly."""
+    u = size * path[1]
+    return np.array([path[0], np.where(u < 1, u, (u**2 + 1) / 2), path[2]])
+
+
+def _on_the_clock(*paths: np.ndarray, test: Any, reading: Any) -> Any:
+    return test.function()(*map(reading.function(), paths))
+
+
+def _speed_cases(rng: np.random.Generator) -> list[Case]:
+    """Feature 1 separates six rows and λ is tiny, so their margin has a long way to go.
+
+    V is nearly flat out there, which makes the way slow for a majorising matrix as well as for
+    a scalar step. Feature 2, on other rows, keeps a line search from lengthening the step. The
+    margin u moves at the pace 1/u, so acceleration is read from `clock`, not from u.
+    """
+    size = round(rng.uniform(1.9, 2.1), 2)
+    stiff, labels = _three_to_two(0.75 * size)
+    y = np.r_[np.repeat([1, -1], 3), labels]
+    X = np.column_stack([np.r_[size * y[:6], 0 * stiff], np.r_[np.zeros(6), stiff]])
+    curvature = np.mean(X[:, 0] ** 2)
+    lam = float(f"{curvature / (2 * FINAL_MARGIN**2):.2g}")
+    optimum = exact_path(X, y, [lam])[:, 0]
+
+    def unaccelerated(steps: int) -> np.ndarray:
+        def gradient(theta: np.ndarray) -> np.ndarray:
+            return gradient_at(X, y, theta, lam)
+
+        return fista(gradient, lambda v, step: v, np.zeros(3), 1 / curvature, steps, "none")
+
+    def cases(reading: Any) -> list[Case]:
+        return speed_cases(
+            lambda lambdas: (X, y, lambdas),
+            lam,
+            reading(optimum),
+            lambda steps: reading(unaccelerated(steps)),
+            through=np.eye(3)[1:2],
+        )
+
+    reading = portable(clock, size=size)
+    *warm, pace = cases(np.asarray)
+    timed = cases(reading.function())[-1].expect
+    assert isinstance(timed, Holds)
+    test = portable(_on_the_clock, test=timed.test, reading=reading)
+    return [*warm, replace(pace, expect=replace(timed, test=test))]
+
+
+def path_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield _easy_case(rng, MINIMISER, [0.6, 0.12], (7, 5, 3), 0.8)
+    yield _easy_case(rng, MINIMISER, [0.07], (4, 7, 2), 0.6)
+    yield _easy_case(rng, ORDER, disordered(np.array([0.08, 0.16, 0.35, 0.8])), (7, 5, 2), 0.7)
+    small = _easy_case(rng, SCALE, [0.04], (7, 5, 2), 0.08)
+    yield replace(small, blame="step-too-long", note="small features")
+    yield _large_feature_case(rng)
+    yield from _balanced_cases(rng)
+    yield from _speed_cases(rng)
