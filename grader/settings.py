@@ -104,7 +104,8 @@ def read_settings(course: Course) -> Settings:
 def _load(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"course.toml is over {MAX_BYTES // 10**6} MB. Is it the right file?")
-    text = decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(path.read_bytes()).replace("\N{NO-BREAK SPACE}", " ")
+    text = re.sub(r"\r\n?", "\n", text)
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -113,7 +114,7 @@ def _load(path: Path) -> dict[str, Any]:
         place = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1 if place else -1].strip()
         raise UserError(
-            f"course.toml cannot be read: {error}.\n    {line[:200]}\n"
+            f"course.toml cannot be read at {line[:200]!r}: {error}. "
             'Put dates, text and names with spaces or @ in straight quotes, as "2027-02-05 23:59". '
             "Write decimals with a point, and give each key and [section] once."
         ) from None

@@ -14,6 +14,10 @@ from grader.wording import listing
 
 _CANVAS_ID = re.compile(r"\s*\((\d+)\)$")
 _COMPUTED = re.compile(r"(current|final|override) (score|points|grade|status)$", re.IGNORECASE)
+_NO_ASSIGNMENT = (
+    *("student", "lastname", "firstname", "id", "sisuserid", "sisloginid"),
+    *("integrationid", "rootaccount", "section", "notes"),
+)
 _HOMEWORK = re.compile(r"(ps|pset|problemset|hw|homework|assignment)0*(\d+)")
 
 
@@ -22,10 +26,13 @@ def filled_sheet(path: Path, classes: list[Class], column: str | None) -> tuple[
         path, is_canvas_header, "the CSV from Grades > Export in Canvas, which begins Student,ID"
     )
     people, lines = people_in(sheet), []
-    possible = [row for row in sheet.body() if "pointspossible" in map(label_of, sheet.rows[row])]
+    people = {row: person for row, person in people.items() if person.number or person.ids}
+    # "Points Possible", in whatever language, is the last row above the students.
+    above = range(sheet.header_row + 1, min(people, default=0))
+    possible = [row for row in above if any(map(number_in, sheet.rows[row]))][-1:]
     for plan, everybody in classes:
         place = _column(sheet, plan, column, lone=len(classes) == 1)
-        maximum = number_in(sheet.cell(possible[0], place)) if possible else None
+        maximum = sheet.maximum(possible, place)
         lines += fill_column(sheet, place, people, plan, everybody, maximum)
     return sheet.to_bytes(), lines
 
@@ -44,11 +51,11 @@ def new_sheet(plan: Plan, everybody: list[Standing], column: str | None) -> str:
 
 
 def _column(sheet: Sheet, plan: Plan, wanted: str | None, *, lone: bool) -> int:
-    first = max(sheet.columns("id", "sisuserid", "sisloginid", "section")) + 1
+    others = sheet.columns(*_NO_ASSIGNMENT)
     titles = {
         place: title
         for place, title in enumerate(sheet.header)
-        if place >= first and title and not _COMPUTED.search(title) and title != "Notes"
+        if title and place not in others and not _COMPUTED.search(title)
     }
     names = [wanted] if wanted else [plan.assignment, plan.title]
     fits = {place: max(_fit(title, name) for name in names) for place, title in titles.items()}

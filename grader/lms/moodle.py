@@ -67,7 +67,7 @@ def read_worksheet(path: Path, data: bytes | None = None) -> Worksheet:
         people,
         _times(sheet, people, time),
         grade,
-        None if maximum is None else number_in(sheet.cell(min(people), maximum)),
+        None if maximum is None else sheet.maximum(people, maximum),
     )
 
 

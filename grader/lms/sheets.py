@@ -38,7 +38,11 @@ class Sheet:
     def body(self) -> list[int]:
         """The rows below the header that are neither empty nor the header over again."""
         below = range(self.header_row + 1, len(self.rows))
-        return [row for row in below if any(self.rows[row]) and self.rows[row] != self.header]
+        return [
+            row
+            for row in below
+            if self.rows[row] != self.header and any(map(label_of, self.rows[row]))
+        ]
 
     def columns(self, *labels: str) -> list[int]:
         """Those with any of these labels, in the labels' order."""
@@ -48,6 +52,20 @@ class Sheet:
     def cell(self, row: int, column: int | None) -> str:
         cells = self.rows[row]
         return cells[column] if column is not None and column < len(cells) else ""
+
+    def maximum(self, rows: Iterable[int], column: int) -> float | None:
+        """The points that these rows agree an assignment is out of. None if they give none."""
+        found = None
+        for row in rows:
+            if cell := self.cell(row, column):
+                number = number_in(cell)
+                if number is None or found not in (None, number):
+                    raise UserError(
+                        f"Row {row + 1} of {self.path} gives {cell!r} as the most points in "
+                        f"{self.header[column]!r}. Write one plain number there, such as 100."
+                    )
+                found = number
+        return found
 
     def set(self, row: int, column: int, number: str) -> None:
         record = self.records[row].rstrip("\r\n")
@@ -96,7 +114,14 @@ def label_of(title: str) -> str:
 
 
 def number_in(cell: str) -> float | None:
-    return float(cell.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", cell) else None
+    """None if it is no number, or could be two, as 1,000 could."""
+    text = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", cell))
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        return None
+    if grouped := re.fullmatch(r"\d{1,3}([.,])\d{3}(?!\1)[.,]\d+", text):
+        text = text.replace(grouped[1], "")
+    plain = re.fullmatch(r"\+?\d+([.,]\d*)?([eE][-+]?\d\d?)?", text)
+    return float(text.replace(",", ".")) if plain else None
 
 
 def show_number(value: float) -> str:

@@ -128,6 +128,17 @@ def test_another_assignments_worksheet_is_refused(office):
     assert "--template" in office.export("moodle", fails=True).err
 
 
+@pytest.mark.parametrize(
+    ("maximum", "grade"),
+    [("1,000.00", "700"), ("1 000,5", "700,35"), ("2E+01", "14"), ("1,000", "")],
+)
+def test_the_sheets_maximum_is_read_or_refused(office, maximum, grade):
+    office.grade(result_of("11"))
+    sheet = office.file("in.csv", f"Student;ID;Section;PS1\nPunkte;;;{maximum}\nSim;11;A;\n")
+    output = office.export("canvas", "--template", sheet, fails=not grade)
+    assert output.out.endswith(f"Sim;11;A;{grade}\n") if grade else "Row 2" in output.err
+
+
 def test_brightspace(office):
     office.collect({"71-5 - Sim One - Feb 5, 2024 903 AM/ps1.ipynb": "a"})
     office.grade()
