@@ -29,7 +29,7 @@ def filled_sheet(path: Path, classes: list[Class], column: str | None) -> tuple[
     people = {row: person for row, person in people.items() if person.number or person.ids}
     # "Points Possible", in whatever language, is the last row above the students.
     above = range(sheet.header_row + 1, min(people, default=0))
-    possible = [row for row in above if any(map(number_in, sheet.rows[row]))][-1:]
+    possible = [row for row in above if re.search(r"\d", sheet.records[row])][-1:]
     for plan, everybody in classes:
         place = _column(sheet, plan, column, lone=len(classes) == 1)
         maximum = sheet.maximum(possible, place)

@@ -1,14 +1,16 @@
 """Entering totals in one column of a grade sheet, and accounting for every row."""
 
+import re
 from collections import defaultdict
 
 from grader.errors import UserError
 from grader.lms.people import Directory, Person
-from grader.lms.sheets import Sheet, label_of, number_in, show_number
+from grader.lms.sheets import Sheet, label_of, show_number
 from grader.plan import Plan
 from grader.standing import Standing
 from grader.wording import counted, listing
 
+_DECIMAL_COMMA = re.compile(r"[\d. ]+,\d\d?")
 _EXCUSED = {"ex", "excused"}
 
 
@@ -36,7 +38,7 @@ def fill_column(
         owners[rows[place]].append(handed_in[index])
 
     scale = maximum / plan.points if maximum and plan.points else 1
-    comma = any("," in cell and number_in(cell) is not None for row in sheet.rows for cell in row)
+    comma = any(_DECIMAL_COMMA.fullmatch(cell) for row in sheet.rows for cell in row)
     filled, waiting, excused, kept, cut, absent = [], [], [], [], [], 0
     for row in rows:
         label, before = people[row].name or f"row {row + 1}", sheet.cell(row, column)

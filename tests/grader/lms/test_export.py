@@ -130,7 +130,7 @@ def test_another_assignments_worksheet_is_refused(office):
 
 @pytest.mark.parametrize(
     ("maximum", "grade"),
-    [("1,000.00", "700"), ("1 000,5", "700,35"), ("2E+01", "14"), ("1,000", "")],
+    [("1,000.50", "700.35"), ("1 000,5", "700,35"), ("2E+01", "14"), ("1,000", "")],
 )
 def test_the_sheets_maximum_is_read_or_refused(office, maximum, grade):
     office.grade(result_of("11"))
