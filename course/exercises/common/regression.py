@@ -1,6 +1,5 @@
 """Regression problems for the Elastic Net exercises: tiny random ones, and the diabetes data."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -63,7 +62,7 @@ def clear_of_kinks(X: np.ndarray, y: np.ndarray, w: np.ndarray, lam: float, alph
 def sparse_problem(
     rng: np.random.Generator,
     alpha: float,
-    shares: Sequence[float] = (0.05, 0.4),
+    shares: tuple[float, float] = (0.05, 0.4),
     **design: Any,
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """A `random_problem` and a λ whose minimiser has a positive, a negative and a zero weight.
