@@ -70,6 +70,8 @@ class Plan:
     """The instructor's own support files, by path relative to the notebook."""
     withheld: tuple[str, ...] = ()
     """Packages that answers may not use."""
+    references: tuple[str, ...] = ()
+    """Packages that the declarations take answers from. Student code cannot read them."""
     doubts: dict[str, str] | None = None
     """Why each exercise whose model answer fails does so. None until that has been tried."""
 

@@ -16,6 +16,8 @@ class Mark:
     """The student's code cell, or the Markdown of a written answer. Empty if unanswered."""
     latex: str | None = None
     """How a formula was read."""
+    right: bool = False
+    """Whether the answer was judged right. For practice, the score cannot tell."""
     variant: int | None = None
     """Which personal numbers the student had."""
     right_for: list[int] = field(default_factory=list)

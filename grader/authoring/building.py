@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring.fingerprints import digest
+from grader.authoring.fingerprints import digest, reference_packages
 from grader.authoring.handout import SourceNotebook
 from grader.authoring.variants import frozen_pools
 from grader.course_folder import Course
@@ -29,7 +29,7 @@ def _support_files(course: Course, assignment: str, declared: Assignment) -> dic
         path = (folder / name).resolve()
         if not path.is_file() or not path.is_relative_to(folder) or path.suffix == ".ipynb":
             raise UserError(
-                f"{assignment} lists the file {name!r}. Put it in {folder}; it may not be a notebook."
+                f"{assignment} lists the file {name!r}. It must be in {folder}, and no notebook."
             )
     return {name: (folder / name).read_bytes() for name in declared.files}
 
@@ -63,6 +63,7 @@ def build_plan(course: Course, assignment: str, made_from: str) -> Plan:
         data={name: dict(values) for name, values in declared.data.items()},
         files=_support_files(course, assignment, declared),
         withheld=tuple(declared.withheld),
+        references=reference_packages(course),
     )
     helpers: dict[str, Callable[..., Any]] = {
         name: each.reference

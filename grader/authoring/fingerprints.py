@@ -11,7 +11,7 @@ from pathlib import Path
 import grader
 from grader.course_folder import Course
 
-IMPORT = re.compile(rb"^\s*(?:from|import) +(\w+)", re.MULTILINE)
+IMPORT = re.compile(rb"^(?:from|import) +(\w+)", re.MULTILINE)
 LIBRARIES = {"grader", "matplotlib", "numpy", "pandas", "scipy", "sklearn", "sympy"}
 """Upgrading one of these is not taken to change a right answer."""
 
@@ -47,7 +47,7 @@ def grader_version() -> str:
 
 
 def _imported_sources(name: str) -> list[bytes]:
-    spec = None if name in LIBRARIES | sys.stdlib_module_names else importlib.util.find_spec(name)
+    spec = importlib.util.find_spec(name)
     if spec is None or spec.origin is None:
         return []
     origin = Path(spec.origin)
@@ -58,15 +58,20 @@ def _imported_sources(name: str) -> list[bytes]:
     )
 
 
+def reference_packages(course: Course) -> tuple[str, ...]:
+    """The installed packages, libraries aside, that the course's declarations import."""
+    sources = _contents(course.exercises, "*.py")
+    names = {name.decode() for source in sources for name in IMPORT.findall(source)}
+    return tuple(filter(_imported_sources, sorted(names - LIBRARIES - sys.stdlib_module_names)))
+
+
 def declarations_digest(course: Course, assignment: str) -> str:
     """Covers the secret, the declarations, the packages that they import, and the notebook."""
-    declarations = _contents(course.exercises, "*")
-    imported = sorted({name.decode() for source in declarations for name in IMPORT.findall(source)})
     return digest(
         [
             f"{grader_version()} {sys.version_info[:2]} {course.secret()}".encode(),
-            *declarations,
-            *(source for name in imported for source in _imported_sources(name)),
+            *_contents(course.exercises, "*"),
+            *(source for name in reference_packages(course) for source in _imported_sources(name)),
             course.source_notebook(assignment).read_bytes(),
         ]
     )

@@ -17,14 +17,21 @@ BESIDE_AN_EDGE = 1e-3
 Point = dict[str, float]
 
 
+def _draw(values: Sequence[float], rng: np.random.Generator) -> float:
+    if not isinstance(values, tuple):
+        return float(rng.choice(values))
+    low, high = values
+    return float(min(high, max(low, round(rng.uniform(low, high), 2))))
+
+
 @dataclass(kw_only=True)
 class Formula(Exercise):
     """`reference(**point)` gives each part's value: a number, a bool for a condition, or NaN
     where the question does not say. Answers are strings, or tuples with one for each part.
     """
 
-    variables: Mapping[str, tuple[float, float]]
-    """The range of each. Whole-number bounds do not make the variable whole."""
+    variables: Mapping[str, Sequence[float]]
+    """For each, a tuple (lowest, highest), or a list or range of its only values."""
     reference: Callable[..., Any]
     edges: Callable[..., Sequence[Point]] | None = None
     """From a point, where the kinks are: `[{"x": 0}]`. Points are put on and beside each."""
@@ -39,16 +46,18 @@ class Formula(Exercise):
         return blank_parts('"..."', self.parts)
 
     def _in_range(self, point: Point) -> bool:
-        return all(low <= point[name] <= high for name, (low, high) in self.variables.items())
+        return all(
+            values[0] <= point[name] <= values[1]
+            if isinstance(values, tuple)
+            else point[name] in values
+            for name, values in self.variables.items()
+        )
 
-    def _points(self, rng: np.random.Generator) -> list[Point]:
+    def _points(self, rng: np.random.Generator, count: int) -> list[Point]:
         def draw() -> Point:
-            return {
-                name: min(high, max(low, round(rng.uniform(low, high), 2)))
-                for name, (low, high) in self.variables.items()
-            }
+            return {name: _draw(values, rng) for name, values in self.variables.items()}
 
-        points = [draw() for _ in range(RANDOM_POINTS if self.variables else 1)]
+        points = [draw() for _ in range(count if self.variables else 1)]
         for base in points[:POINTS_PER_EDGE]:
             for edge in self.edges(**base) if self.edges else ():
                 for offset in (-BESIDE_AN_EDGE, BESIDE_AN_EDGE, 0):
@@ -69,8 +78,8 @@ class Formula(Exercise):
                     values[~np.isclose(beside, values, 1e-4, 1e-4)] = np.nan
         return values
 
-    def key(self, setting: Setting) -> FormulaKey:
-        points = self._points(setting.rng)
+    def key(self, setting: Setting, count: int = RANDOM_POINTS) -> FormulaKey:
+        points = self._points(setting.rng, count)
         expected = np.array([self._expected(point) for point in points]).T
         if expected.shape[0] != len(self.parts) or np.isnan(expected).all(axis=1).any():
             raise ValueError("the reference must give every part a value at some point")
