@@ -3,6 +3,7 @@
 Importing this package loads numpy only. docs/solvers.md is the manual.
 """
 
+from solutions.cross_validation import CrossValidation, cv_enet, cv_lhsc
 from solutions.datasets import Dataset, load_breast_cancer, load_bupa, load_diabetes
 from solutions.elastic_net.certificate import enet_gap
 from solutions.elastic_net.formulas import (
@@ -28,15 +29,19 @@ from solutions.kernels import (
     vanilladot,
 )
 from solutions.paths import ConvergenceWarning
+from solutions.plots import plot_boundary, plot_cv, plot_path
 from solutions.proximal import fista, fista_steps, soft_threshold
 
 __all__ = [
     "ConvergenceWarning",
+    "CrossValidation",
     "Dataset",
     "EnetPath",
     "LhscPath",
     "anovadot",
     "besseldot",
+    "cv_enet",
+    "cv_lhsc",
     "enet_gap",
     "enet_gradient",
     "enet_lipschitz",
@@ -57,6 +62,9 @@ __all__ = [
     "load_breast_cancer",
     "load_bupa",
     "load_diabetes",
+    "plot_boundary",
+    "plot_cv",
+    "plot_path",
     "polydot",
     "rbfdot",
     "sigest",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from solutions.validation import Array
+from solutions.validation import Array, Indices
 
 
 def centre(values: Array, shares: Array | None = None) -> tuple[Array, Array]:
@@ -37,6 +37,16 @@ def symmetric_product(matrix: Array, vector: Array) -> Array:
     from scipy.linalg.blas import dsymv
 
     return dsymv(1.0, column_major(matrix), vector, lower=True)
+
+
+def submatrix(symmetric: Array, rows: Indices) -> Array:
+    """symmetric[rows][:, rows], a band at a time: faster than `np.ix_`, with no large temporary."""
+    source = column_major(symmetric).T
+    matrix = np.empty((len(rows), len(rows)))
+    for start in range(0, len(rows), 64):
+        band = slice(start, start + 64)
+        np.take(source[rows[band]], rows, axis=1, out=matrix[band], mode="clip")
+    return matrix
 
 
 def column_major(symmetric: Array) -> Array:

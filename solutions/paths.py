@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -21,16 +22,17 @@ def descending_route(
     `top`, stepping stones are put in. Repeated values are solved once.
     """
     route = np.unique(lambdas)[::-1]
-    ends = np.clip(route, top * EPSILON, top)
-    starts = np.concatenate(([top], ends[:-1]))
-    stones = [
-        np.geomspace(high, low, math.ceil(math.log(high / low, ratio)), endpoint=False)[1:]
-        for k in np.flatnonzero((starts > ratio * ends) & (route > 0))
-        for high, low in [(starts[k], ends[k])]
-    ]
-    if stones:
-        route = np.unique(np.concatenate([route, *stones]))[::-1]
+    if top / ratio > route[-1]:
+        route = np.unique(np.concatenate([route, *_stepping_stones(route, top, ratio)]))[::-1]
     return route, np.searchsorted(-route, -lambdas)
+
+
+def _stepping_stones(route: Array, top: float, ratio: float) -> Iterator[Array]:
+    ends = np.clip(route, top * EPSILON, top)
+    starts = np.append(top, ends[:-1])
+    for k in np.flatnonzero((starts > ratio * ends) & (route > 0)):
+        count = math.ceil(math.log(starts[k] / ends[k], ratio))
+        yield starts[k] * (ends[k] / starts[k]) ** (np.arange(1, count) / count)
 
 
 def report_failures(converged: np.ndarray, lambdas: Array, gap: Array, limit_name: str) -> int:

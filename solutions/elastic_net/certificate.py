@@ -29,9 +29,9 @@ def duality_gap(w: Array, correlation: Array, loss: Any, lam: Any, alpha: float)
     return np.maximum(gap, 0.0)
 
 
-def relative_gap(gap: Any, objective: Any, y: Array) -> Any:
-    """The gap as a share of J(w), or of ε·J(0) when the fit is perfect up to rounding."""
-    return gap / np.maximum(objective, max(EPSILON * (y @ y) / (2 * len(y)), 1e-300))
+def relative_gap(gap: Any, objective: Any, y: Array, floor: float = EPSILON) -> Any:
+    """The gap as a share of J(w), or of floor·J(0) when the fit is all but perfect."""
+    return gap / np.maximum(objective, max(floor * float(y @ y) / (2 * len(y)), 1e-300))
 
 
 def certify(X: Array, y: Array, w: Array, lam: Any, alpha: float) -> Any:

@@ -4,76 +4,86 @@ The dual variable is the residual r, and w = S(Xᵀr/n, l1)/l2. Its systems are 
 features are in use, which is what a small α on wide data needs.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from solutions.arrays import cholesky_solver
 from solutions.proximal import soft_threshold
-from solutions.validation import Array
+from solutions.validation import Array, Indices
 
 
-def dual_newton_path(
-    X: Array, y: Array, start: Array, lambdas: Array, alpha: float, max_iter: int
-) -> tuple[Array, int]:
-    """Solve descending λ > 0 at α < 1. Returns (p, L) weights and the iterations used."""
-    n, p = X.shape
-    columns = np.ascontiguousarray(X.T)
-    coef, iterations = np.zeros((len(lambdas), p)), 0
-    r = y - start @ columns
-    g = columns @ r / n
-    signs = np.sign(start)
-    system = SupportKernel(columns)
-    solved: list[tuple[Array, Array]] = []
-    for k, lam in enumerate(lambdas):
-        l1, l2 = lam * alpha, lam * (1 - alpha)
-        if k >= 2:
-            # The signs at the next λ are best guessed by extending the path in a straight line.
-            reach = (lam - lambdas[k - 1]) / (lambdas[k - 1] - lambdas[k - 2])
-            r, g = (now + reach * (now - old) for old, now in zip(*solved[-2:], strict=True))
-            signs = np.sign(soft_threshold(g, l1))
-        for iteration in range(max_iter):
-            iterations += 1
-            try:
-                target = system.residual(y, signs, l1, l2)
-            except np.linalg.LinAlgError:  # l2 is lost in rounding; the certificate will object
-                return coef.T, iterations
-            target_g = columns @ target / n
-            if np.array_equal(np.sign(soft_threshold(target_g, l1)), signs):
-                r, g = target, target_g
-                break
-            length = _backtrack(y, r, g, target - r, target_g - g, l1, l2) if iteration else 1.0
-            if length == 0:
-                break
-            r, g = r + length * (target - r), g + length * (target_g - g)
-            signs = np.sign(soft_threshold(g, l1))
-        coef[k] = soft_threshold(g, l1) / l2
-        solved.append((r, g))
-    return coef.T, iterations
+class DualNewton:
+    """Keeps X_A X_Aᵀ and X_A·signs up to date while the support A changes a little at a time."""
 
+    def __init__(self, X: Array, y: Array) -> None:
+        self.X, self.y = X, y
+        self.signs, self.signed_sum = np.zeros(X.shape[1]), np.zeros(len(y))
 
-class SupportKernel:
-    """X_A X_Aᵀ and X_A·signs for a support A that changes a little at a time."""
+    @cached_property
+    def kernel(self) -> Array:
+        return np.zeros((len(self.y), len(self.y)), order="F")
 
-    def __init__(self, columns: Array) -> None:
-        p, n = columns.shape
-        self.columns = columns
-        self.signs, self.kernel, self.signed_sum = np.zeros(p), np.zeros((n, n)), np.zeros(n)
+    def solve(
+        self,
+        columns: Array,
+        chosen: Indices,
+        start: Array,
+        lambdas: Array,
+        alpha: float,
+        max_iter: int,
+    ) -> tuple[Array, int]:
+        """Solve descending λ > 0 at α < 1 on some columns; return weights and iterations."""
+        y, n = self.y, len(self.y)
+        left_out = np.setdiff1d(np.flatnonzero(self.signs), chosen, assume_unique=True)
+        self._set_signs(self.X[:, left_out], left_out, np.zeros(len(left_out)))
+        coef, iterations = np.zeros((len(lambdas), len(chosen))), 0
+        r = y - columns @ start
+        g, signs = r @ columns / n, np.sign(start)
+        solved: list[Array] = []
+        for k, lam in enumerate(lambdas):
+            l1, l2 = lam * alpha, lam * (1 - alpha)
+            if k >= 2:
+                # The next signs are best guessed by extending the path in a straight line.
+                reach = (lam - lambdas[k - 1]) / (lambdas[k - 1] - lambdas[k - 2])
+                signs = np.sign(soft_threshold(g + reach * (g - solved[-2]), l1))
+            for iteration in range(max_iter):
+                iterations += 1
+                self._set_signs(columns, chosen, signs)
+                try:
+                    target = self._residual(l1, l2)
+                except np.linalg.LinAlgError:  # l2 is lost in rounding; the certificate will object
+                    return coef.T, iterations
+                target_g = target @ columns / n
+                if np.array_equal(np.sign(soft_threshold(target_g, l1)), signs):
+                    r, g = target, target_g
+                    break
+                length = _backtrack(y, r, g, target - r, target_g - g, l1, l2) if iteration else 1.0
+                if length == 0:
+                    break
+                r, g = r + length * (target - r), g + length * (target_g - g)
+                signs = np.sign(soft_threshold(g, l1))
+            coef[k] = soft_threshold(g, l1) / l2
+            solved.append(g)
+        return coef.T, iterations
 
-    def residual(self, y: Array, signs: Array, l1: float, l2: float) -> Array:
-        """The optimal r for these signs: (X_A X_Aᵀ + n·l2·I) r = n(l2·y + l1·X_A·signs)."""
+    def _set_signs(self, columns: Array, chosen: Indices, signs: Array) -> None:
         from scipy.linalg.blas import dsyrk
 
-        changed = np.flatnonzero(signs != self.signs)
-        moved = self.columns[changed]
-        self.signed_sum += (signs - self.signs)[changed] @ moved
-        joined = (np.abs(signs) - np.abs(self.signs))[changed]
-        for direction in (1.0, -1.0):
-            if (rows := moved[joined == direction]).size:
-                dsyrk(direction, rows.T, 1.0, self.kernel.T, lower=True, overwrite_c=True)
-        self.signs = signs
-        n = len(y)
-        matrix = self.kernel.copy()
+        changed = np.flatnonzero(signs != self.signs[chosen])
+        moved, old, new = columns[:, changed], self.signs[chosen[changed]], signs[changed]
+        self.signed_sum += moved @ (new - old)
+        for direction, which in ((1.0, old == 0), (-1.0, new == 0)):
+            if which.any():
+                dsyrk(direction, moved[:, which], 1.0, self.kernel, lower=True, overwrite_c=True)
+        self.signs[chosen[changed]] = new
+
+    def _residual(self, l1: float, l2: float) -> Array:
+        """The optimal r for the signs held: (X_A X_Aᵀ + n·l2·I) r = n(l2·y + l1·X_A·signs)."""
+        n = len(self.y)
+        matrix = self.kernel.T.copy()
         matrix.flat[:: n + 1] += n * l2
-        return cholesky_solver(matrix)(n * (l2 * y + l1 * self.signed_sum))
+        return cholesky_solver(matrix)(n * (l2 * self.y + l1 * self.signed_sum))
 
 
 def _backtrack(

@@ -59,7 +59,8 @@ def polish(X: Array, y: Array, w: Array, lam: float, alpha: float) -> tuple[Arra
     """
     if lam == 0:
         w = least_squares(X, y)
-        return w, relative_gap(enet_gap(X, y, w, 0, alpha), enet_objective(X, y, w, 0, alpha), y)
+        excess, objective = enet_gap(X, y, w, 0, alpha), enet_objective(X, y, w, 0, alpha)
+        return w, relative_gap(excess, objective, y, floor=1e-6)  # the minimum may well be 0
     l1, l2 = lam * alpha, lam * (1 - alpha)
     w = w.copy()
     while True:

@@ -7,10 +7,11 @@ with margin above 1, the curved rows, are left in the system (K + 2λ/d) Δα + 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from solutions.arrays import cholesky_solver, symmetric_product
+from solutions.arrays import cholesky_solver, submatrix, symmetric_product
 from solutions.hockey_stick.loss import lhs_curvature
 from solutions.hockey_stick.problem import KernelProblem
 from solutions.validation import Array, Indices
@@ -18,7 +19,7 @@ from solutions.validation import Array, Indices
 Solver = Callable[[Array], Array]
 
 # Below this many rows a low-rank preconditioner costs more than it saves.
-MANY_ROWS = 600
+MANY_ROWS = 200
 MAX_RANK = 1000
 # Conjugate gradients that need more iterations than this get the low-rank preconditioner.
 SLOW_ITERATIONS = 12
@@ -33,7 +34,7 @@ class CurvedSystem:
     target: Array
     lam: float
 
-    @property
+    @cached_property
     def diagonal(self) -> Array:
         return 2 * self.lam / self.curvature
 
@@ -43,6 +44,7 @@ class KernelDirection:
 
     def __init__(self, problem: KernelProblem) -> None:
         self.problem, self.K = problem, problem.design
+        self.spread = problem.spread()
         self.low_rank = np.zeros((len(self.K), 0))
         self.needed = 0  # iterations that the latest attempt took, or would have at least
 
@@ -50,7 +52,7 @@ class KernelDirection:
         problem, n = self.problem, len(self.K)
         curvature = problem.shares * lhs_curvature(margins)
         if not curvature.any():  # the objective is linear in the intercept, which needs a scale
-            curvature = problem.shares * min(1e-8, 1e-8 * lam / (self.K.diagonal().max() + lam))
+            curvature = problem.shares * (1e-8 * lam / (self.spread + lam))
         rows = np.flatnonzero(curvature)
         imbalance = problem.pull(margins) - 2 * lam * coef[1:]
         system = CurvedSystem(rows, curvature[rows], imbalance[rows] / curvature[rows], lam)
@@ -60,15 +62,13 @@ class KernelDirection:
 
         # One factorisation over one product, from their counts of operations and fixed costs.
         budget = (len(rows) ** 3 // 12 + 16 * len(rows) ** 2) // (n * n + 200_000)
-        if self.needed > SLOW_ITERATIONS and n >= MANY_ROWS and not self.low_rank.size:
-            self.low_rank, self.needed = pivoted_cholesky(self.K, min(n // 8, MAX_RANK)), 0
-        if self.needed < budget or (len(rows) == n and margins.max() <= 1):
-            if not self.low_rank.size and n >= MANY_ROWS:
-                budget = min(budget, 4 * SLOW_ITERATIONS)
-            result = self._iterate(system, step.copy(), budget)
+        if not self.low_rank.size and n >= MANY_ROWS:
+            result = self._iterate(system, step.copy(), SLOW_ITERATIONS)
             if result is not None:
                 return result
-        return self._factor(system, step)
+            self.low_rank, self.needed = pivoted_cholesky(self.K, min(n // 8, MAX_RANK)), 0
+        result = self._iterate(system, step.copy(), budget) if self.needed < budget else None
+        return result or self._factor(system, step)
 
     def _factor(self, system: CurvedSystem, step: Array) -> tuple[Array, Array]:
         rows = system.rows
@@ -92,18 +92,20 @@ class KernelDirection:
         rows, d, diagonal = system.rows, system.curvature, system.diagonal
         precondition = _with_zero_sum(self._preconditioner(system), len(rows))
         change = symmetric_product(self.K, step)
+        negligible = 1e-15 * system.lam / (self.spread + system.lam)
+        average = d / d.sum()
         search, previous = np.zeros(len(step)), np.inf
         for iteration in range(budget + 1):
             aim = system.target - diagonal * step[rows]
             residual = aim - change[rows]
-            intercept = d @ residual / d.sum()
+            intercept = average @ residual
             residual -= intercept
-            gain = abs(system.lam * (step @ change)) + d @ aim**2 / 2
-            if d @ residual**2 / 2 <= max(gain * min(0.01, np.sqrt(gain)), 1e-24):
+            gain = float(abs(system.lam * (step @ change)) + d @ aim**2 / 2)
+            if d @ residual**2 / 2 <= max(gain * min(0.01, gain**0.5), negligible):
                 self.needed = iteration
                 return np.append(intercept, step), change
             smoothed, _ = precondition(residual)
-            current = residual @ smoothed
+            current = float(residual @ smoothed)
             if not current > 0:
                 break
             search[rows] = smoothed + current / previous * search[rows]
@@ -117,12 +119,12 @@ class KernelDirection:
 
     def _preconditioner(self, system: CurvedSystem) -> Solver:
         """Invert FFᵀ plus the diagonal that it leaves out, by Woodbury's identity."""
+        diagonal = self.K.diagonal()[system.rows]
+        if not self.low_rank.size:
+            return lambda right: right / (diagonal + system.diagonal)
         F = self.low_rank[system.rows]
-        unexplained = self.K.diagonal()[system.rows] - np.einsum("ij,ij->i", F, F)
-        if not F.size:
-            diagonal = system.diagonal + unexplained
-            return lambda right: right / diagonal
-        root = np.sqrt(system.diagonal + np.maximum(unexplained, 0.0))
+        unexplained = np.maximum(diagonal - np.einsum("ij,ij->i", F, F), 0.0)
+        root = np.sqrt(system.diagonal + unexplained)
         F /= root[:, None]
         solve_core = cholesky_solver(F.T @ F + np.eye(F.shape[1]))
         return lambda right: (right / root - F @ solve_core((right / root) @ F)) / root
@@ -138,16 +140,6 @@ def _with_zero_sum(solve: Solver, size: int) -> Callable[[Array], tuple[Array, f
         return solve(right - multiplier), multiplier
 
     return solve_constrained
-
-
-def submatrix(K: Array, rows: Indices) -> Array:
-    """K[rows][:, rows], a band at a time: faster than `np.ix_`, and with no large temporary."""
-    K = K if K.flags.c_contiguous else K.T
-    matrix = np.empty((len(rows), len(rows)))
-    for start in range(0, len(rows), 64):
-        band = slice(start, start + 64)
-        np.take(K[rows[band]], rows, axis=1, out=matrix[band], mode="clip")
-    return matrix
 
 
 def pivoted_cholesky(K: Array, rank: int) -> Array:

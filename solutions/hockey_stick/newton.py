@@ -72,7 +72,8 @@ def _line_search(
         if abs(current) <= -0.05 * initial and (current <= 0 or slope(t / 2) <= -current):
             return t
         low, high = (t, high) if current < 0 else (low, t)
-        curvature = weighted @ (change * lhs_curvature(margins + t * change)) + penalty_curvature
+        curvature = float(weighted @ (change * lhs_curvature(margins + t * change)))
+        curvature += penalty_curvature
         t = t - current / curvature if curvature > 0 else np.nan
         if not low < t < min(high, 1e3):
             t = (low + high) / 2 if high < np.inf else 2 * low
