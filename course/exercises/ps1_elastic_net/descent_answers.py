@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.exercises import Mistake, edited
 
-from .expressions import only, recast
+from .expressions import as_python, only, recast
 from .updates import wrong_updates
 
 UPDATE = "soft_threshold(rho, lam * alpha) / (c[j] + lam * (1 - alpha))"
@@ -40,9 +40,14 @@ def prepared(line: str, *edits: str) -> str:
     return changed(START, f"{line}\n    {START}", *edits)
 
 
-def with_running_residual(start: str) -> str:
-    step = "\n            r -= X[:, j] * (w[j] - before[j])"
-    return prepared(f"r = {start}", "y - X @ w +", "r +", UPDATE, UPDATE + step)
+RUNNING = prepared(
+    "r = y.astype(float)",
+    f"({PARTIAL}) / n",
+    "r / n + c[j] * w[j]",
+    UPDATE,
+    f"{UPDATE}\n            r -= X[:, j] * (w[j] - before[j])",
+)
+"""The other usual form, which keeps one residual up to date. Its slips give other values."""
 
 
 def by_gradient(step: str) -> str:
@@ -78,7 +83,16 @@ MISTAKES = [
         changed("np.mean(X", "np.sum(X"),
         changed(") / n", ") / (n - 1)", MEAN_SQUARE, "np.sum(X ** 2, axis=0) / (n - 1)"),
         changed(") / n", ") / (2 * n)"),
+        edited(RUNNING, "r / n", "r"),
         credit=0.3,
+    ),
+    Mistake(
+        "n-misplaced",
+        "The penalty and the data term are out of balance. Only ρ and c involve n, the number "
+        "of rows.",
+        changed("rho, lam", "rho, n * lam"),
+        changed("rho, lam", "rho, 1 / n * lam"),
+        changed(") / n", ") / p", MEAN_SQUARE, "np.sum(X ** 2, axis=0) / p"),
     ),
     Mistake(
         "assumes-standardised",
@@ -111,6 +125,7 @@ MISTAKES = [
         "It works only when the columns have mean 0. Is c a variance?",
         changed(MEAN_SQUARE, "X.var(axis=0)"),
         changed(MEAN_SQUARE, "X.var(axis=0, ddof=1)"),
+        edited(RUNNING, MEAN_SQUARE, "X.var(axis=0)"),
     ),
     Mistake(
         "scale-power",
@@ -130,13 +145,13 @@ MISTAKES = [
         "taken off. Which residual defines ρ?",
         changed(PARTIAL, "y - X @ w"),
         changed(PARTIAL, "y - X @ w - X[:, j] * w[j]"),
-        credit=0.2,
     ),
     Mistake(
         "other-features-ignored",
         "Each weight is fitted as if it were the only one. Does your residual follow the other "
         "weights as they change?",
         changed(PARTIAL, "y"),
+        changed(PARTIAL, "y + X[:, j] * w[j]"),
     ),
     Mistake(
         "stale-residual",
@@ -167,8 +182,8 @@ MISTAKES = [
         "no-exact-zeros",
         "Weights that should be exactly 0 only hover near it, as they do with steps along "
         "sign(w). Does each update jump to the best value of that weight?",
-        by_gradient("0.02"),
-        by_gradient("0.2 / (1 + sweep) ** 0.5"),
+        by_gradient("0.01"),
+        by_gradient("0.001"),
         spot=hovers_near_zero,
     ),
     Mistake(
@@ -176,6 +191,17 @@ MISTAKES = [
         "One weight never leaves 0. Does your sweep visit every column, the first and last too?",
         changed("in range(p)", "in range(1, p)"),
         changed("in range(p)", "in range(p - 1)"),
+    ),
+    Mistake(
+        "dropped-for-good",
+        "A weight that is zero after one sweep stays zero. Could it be needed once the others "
+        "have moved?",
+        changed("in range(p)", "in np.flatnonzero(w) if sweep else range(p)"),
+    ),
+    Mistake(
+        "rounded",
+        "The weights are rounded. Return them with all their digits.",
+        changed("return w", "return w.round(2)"),
     ),
     Mistake(
         "max-iter-ignored",
@@ -186,15 +212,16 @@ MISTAKES = [
     ),
     Mistake(
         "integers-truncated",
-        "An array that you write into has taken its integer type from X or y. Make it a float "
-        "array.",
+        "You write decimals into an array of integers. Make it a float array, whatever X and y "
+        "hold.",
+        changed("np.zeros(p)", "np.array([0] * p)"),
         changed("np.zeros(p)", "np.zeros_like(X[0])"),
-        with_running_residual("y.copy()"),
+        edited(RUNNING, "y.astype(float)", "y.copy()"),
     ),
     Mistake(
         "argument-changed",
         "The caller's data has been overwritten. After `r = y`, updating r in place changes y.",
-        with_running_residual("np.asarray(y, dtype=float)"),
+        edited(RUNNING, "y.astype(float)", "np.asarray(y, dtype=float)"),
     ),
     *recast(
         only(
@@ -205,15 +232,23 @@ MISTAKES = [
             "alpha-ignored",
             "factor-two",
             "sign-lost",
+            "no-dead-zone",
+            "one-side-only",
+            "not-shrunk",
         ),
-        lambda text: changed(UPDATE, text.replace("S(", "soft_threshold(")),
+        lambda text: changed(UPDATE, as_python(text)),
+    ),
+    Mistake(
+        "brackets",
+        "The pieces of the update are there, but grouped wrongly. What is the whole divisor?",
+        changed("(c[j] + lam * (1 - alpha))", "c[j] + lam * (1 - alpha)"),
     ),
 ]
 
 OBJECTIVE = "enet_objective(X, y, {}, lam, alpha)"
 
 VARIATIONS = [
-    with_running_residual("y.astype(float)"),
+    RUNNING,
     changed("in range(p)", "in reversed(range(p))"),
     changed("in range(p)", "in np.random.default_rng(sweep).permutation(p)"),
     changed("np.zeros(p)", "np.ones(p)"),

@@ -27,6 +27,9 @@ def function_of(expression: str, *variables: str) -> Callable[..., Any]:
     return lambda *values: evaluate(node, dict(zip(variables, values, strict=True)))
 
 
+def as_python(expression: str) -> str:
+    return expression.replace("S(", "soft_threshold(")
+
+
 def code_of(expression: str, *parameters: str) -> str:
-    body = expression.replace("S(", "soft_threshold(")
-    return f"def answer({', '.join(parameters)}):\n    return {body}"
+    return f"def answer({', '.join(parameters)}):\n    return {as_python(expression)}"

@@ -147,6 +147,12 @@ def solved(
     return Case(aspect, call(X, y, lam, alpha, tol=TIGHT, max_iter=sweeps), expect, **details)
 
 
+def allied_columns(rng: np.random.Generator, p: int, correlation: float) -> np.ndarray:
+    """Standardised columns whose correlations are all positive."""
+    X, _ = random_problem(rng, p=p, correlation=correlation)
+    return X * np.sign(X[:, 0] @ X)
+
+
 def short_of(w: np.ndarray, minimiser: np.ndarray) -> bool:
     return bool(np.abs(w - minimiser).max() > 1e-6)
 
@@ -174,11 +180,18 @@ def descent_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield solved(SCALED_COLUMNS, X[:, [0, 2, 1]], y, lam, 0.7, note="columns of different scales")
     X, y = random_problem(rng, scales=[0.6, 2.0, 1.0], means=[0.4, -1.0, 0.5])
     yield solved(SCALED_COLUMNS, X, y + 1, 0.3, 0.4, note="columns and y whose means are not 0")
+    # A c that is too small, if it also adds the own term back, shows only by overshooting.
+    X, y = random_problem(rng, p=2, scales=[0.5, 1.0], means=[1.5, 0.0])
+    yield solved(SCALED_COLUMNS, X, y + 2, 0.2, 0.7, note="a column with a large mean")
 
     # Updating all of these at once diverges, and every weight falls in the first sweep.
-    X, _ = random_problem(rng, correlation=0.75)
-    X = X * np.sign(X[:, 0] @ X)
+    X = allied_columns(rng, 3, 0.75)
     yield solved(CORRELATED, X, -X @ rng.uniform(0.5, 1, 3), 0.1, 0.4, note="correlated columns")
+    # One column is orthogonal to y, so it is dropped at first and has to come back.
+    X = allied_columns(rng, 2, 0.5)
+    y = X @ [-0.5, 1] * rng.uniform(1.5, 2.5)
+    for columns in (X, X[:, ::-1]):
+        yield solved(CORRELATED, columns, y, 0.2, 0.7, note="correlated columns")
 
     yield solved(INPUTS, *integer_problem(rng), 1, 0.4, note="X and y hold integers")
     X, y = random_problem(rng, p=4)
@@ -186,8 +199,7 @@ def descent_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield solved(INPUTS, X[:, :1], y, 0.3, 0.6)
 
     # The minimiser lies along a narrow valley, where a sweep removes only 4% of the error.
-    X, _ = random_problem(rng, p=2, correlation=0.98)
-    X = X * np.sign(X[:, 0] @ X)
+    X = allied_columns(rng, 2, 0.98)
     y = X @ (rng.uniform(0.35, 0.45, 2) * [1, -1])
     slow = "nearly equal columns, which need hundreds of sweeps"
     yield solved(STOPPING, X, y, 0.001, 0.6, max_iter=1500, note=slow, blame="stops-early")

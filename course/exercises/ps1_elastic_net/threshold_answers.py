@@ -20,6 +20,7 @@ WRONG_THRESHOLDS = [
         "one-side-only",
         "Only one side of zero is treated properly. Which way should the other side move?",
         "np.maximum(z - gamma, 0)",
+        "max(z - gamma, 0)",
         "np.minimum(z + gamma, 0)",
         "z - gamma",
         "(z - gamma) * (abs(z) > gamma)",
@@ -66,6 +67,7 @@ NAN_AT_ZERO = Mistake(
     "It has no value at zero. What are you dividing by there?",
     "z / np.abs(z) * np.maximum(abs(z) - gamma, 0)",
     "z / abs(z) * np.maximum(abs(z) - gamma, 0)",
+    "z * np.maximum(abs(z) - gamma, 0) / np.abs(z)",
     credit=0.5,
 )
 
@@ -102,6 +104,13 @@ def soft_threshold(z, gamma):
     return np.reshape([one(entry, gamma) for entry in z.flat], z.shape)
 """
 )
+OVERWRITING = """
+def soft_threshold(z, gamma):
+    z[np.abs(z) <= gamma] = 0
+    z[z > gamma] -= gamma
+    z[z < -gamma] += gamma
+    return z
+"""
 IN_PLACE = """
 def soft_threshold(z, gamma):
     z = np.asarray(z, dtype=float)
@@ -124,6 +133,7 @@ CODING_MISTAKES = [
         edited(MASKS, "    z = np.asarray(z)\n", ""),
         edited(MASKS, "    z = np.asarray(z)\n", "", "z.shape", "np.shape(z)"),
         BRANCHES + "def soft_threshold(z, gamma): return np.array([one(v, gamma) for v in z])",
+        OVERWRITING,
     ),
     Mistake(
         "one-axis-only",
@@ -144,6 +154,7 @@ CODING_MISTAKES = [
         "keep the type of z, and np.vectorize takes the type of its first result.",
         edited(MASKS, "np.zeros(z.shape)", "np.zeros_like(z)"),
         edited(VECTORISED, ", otypes=[float]", "", "return 0.0", "return 0"),
+        edited(OVERWRITING, "gamma):", "gamma):\n    z = np.array(z)"),
     ),
     Mistake(
         "wrong-at-boundary",
