@@ -1,0 +1,110 @@
+"""The problems on which `enet_fista_path` is tried."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from grader.exercises import Case, Close, Holds, call, portable
+from solutions import enet_gradient, enet_lipschitz, enet_objective, enet_prox, fista, lambda_max
+
+from ..common.paths import ACCELERATION, BUDGET, TINY_TOL, WARM_STARTS, disordered, speed_cases
+from ..common.regression import exact_path, integer_problem, random_problem
+
+ASPECTS = {
+    "mixed penalties": 3,
+    "the lasso and ridge ends": 2,
+    "data of any shape, scale and type": 3,
+    "λ in any order": 2,
+    "duplicate columns": 1,
+    WARM_STARTS: 3,
+    ACCELERATION: 3,
+}
+AMPLE = {"tol": TINY_TOL, "max_iter": 600}
+
+
+def reaches_minimum(path: Any, *, X: Any, y: Any, lam: float, least: float) -> Any:
+    w = path[:, 0]
+    return np.mean((y - X @ w) ** 2) / 2 + lam * np.abs(w).sum() < least + 1e-7
+
+
+def is_near(path: Any, *, expected: Any) -> Any:
+    return np.abs(path - expected).max() < 2e-3
+
+
+def _grid(X: Any, y: Any, alpha: float, shares: list[float]) -> np.ndarray:
+    return np.array([float(f"{share * lambda_max(X, y, alpha):.2g}") for share in shares])
+
+
+def _converged(aspect: str, X: Any, y: Any, lambdas: Any, alpha: float, note: str = "") -> Case:
+    expected = exact_path(X, y, lambdas, alpha)
+    close = Close(expected, rtol=0, atol=2e-4 * np.abs(expected).max())
+    return Case(aspect, call(X, y, np.asarray(lambdas), alpha, **AMPLE), close, note=note)
+
+
+def _speed_cases(rng: np.random.Generator) -> list[Case]:
+    """Four nearly equal columns, and a minimiser far along a direction 2,000 times flatter.
+
+    The columns have one scale, and least squares is as far from the minimiser as 0 is, so
+    neither rescaling nor another start changes the pace.
+    """
+    rows, top, flat, alpha = 8, 0.9, 0.9 / 2000, 0.99999
+    directions = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]]) / 2
+    basis = np.linalg.qr(rng.normal(size=(rows, 4)))[0]
+    X = basis * np.sqrt(rows * np.array([top, flat, flat, flat])) @ directions
+    optimum, lam = 2 * directions[1] * rng.uniform(9990, 10010, 4), 4.0
+    slope = lam * (alpha * np.sign(optimum) + (1 - alpha) * optimum)
+    y = X @ (optimum + np.linalg.solve(X.T @ X / rows, slope))
+    grad, prox = partial(enet_gradient, X, y), partial(enet_prox, lam=lam, alpha=alpha)
+    unaccelerated = partial(fista, grad, prox, np.zeros(4), 1 / enet_lipschitz(X), momentum="none")
+    return speed_cases(lambda lambdas: (X, y, lambdas, alpha), lam, optimum, unaccelerated)
+
+
+def cases(rng: np.random.Generator) -> Iterator[Case]:
+    X, y = random_problem(rng, 12, 4)
+    yield _converged("mixed penalties", X, y, _grid(X, y, 0.7, [1.3, 0.4, 0.06]), 0.7)
+    X, y = random_problem(rng)
+    yield _converged("the lasso and ridge ends", X, y, _grid(X, y, 1, [0.5, 0.1]), 1.0)
+    yield _converged("the lasso and ridge ends", X, y, [6.0, 0.3], 0.0)
+
+    aspect = "data of any shape, scale and type"
+    X, y = random_problem(rng, scales=(14, 10, 12), means=(4, -5, 3))
+    yield _converged(aspect, X, y + 10, _grid(X, y, 0.3, [0.1]), 0.3, "large, uncentred columns")
+    X, y = random_problem(rng, 8, 6, correlation=0.7)
+    X, y = X[:4], y[:4]
+    mix = lambda_max(X, y) / (lambda_max(X, y) + enet_lipschitz(X))
+    yield _converged(aspect, X, y, _grid(X, y, mix, [0.2]), mix, "more features than rows")
+    yield _converged(aspect, *integer_problem(rng), [2, 1], 0.5, "integers")
+
+    X, y = random_problem(rng)
+    shuffled = disordered(_grid(X, y, 0.4, [0.03, 0.1, 0.25, 0.5]))
+    yield _converged("λ in any order", X, y, shuffled, 0.4)
+
+    X, y = random_problem(rng)
+    X = X[:, [0, 1, 0]]
+    lambdas = _grid(X, y, 1, [0.15])
+    least = enet_objective(X, y, exact_path(X, y, lambdas, 1)[:, 0], lambdas[0], 1)
+    yield Case(
+        "duplicate columns",
+        call(X, y, lambdas, 1.0, **AMPLE),
+        Holds(portable(reaches_minimum, X=X, y=y, lam=lambdas[0], least=least), (3, 1)),
+        note="two equal columns, so any minimiser will do",
+    )
+
+    X, y = random_problem(rng, correlation=0.1)
+    lambdas = _grid(X, y, 0.5, [0.2])
+    expected = exact_path(X, y, lambdas, 0.5)
+    yield Case("mixed penalties", call(X, y, lambdas, 0.5), Close(expected, rtol=0, atol=3e-3))
+
+    # A step that is n times too short converges in the end, but not here.
+    X, y = random_problem(rng, 500, correlation=0.1)
+    lambdas = _grid(X, y, 0.9, [0.05])
+    yield Case(
+        aspect,
+        call(X, y, lambdas, 0.9, tol=TINY_TOL, max_iter=BUDGET),
+        Holds(portable(is_near, expected=exact_path(X, y, lambdas, 0.9)), (3, 1)),
+        blame="step-too-short",
+        note="an easy problem with many rows",
+    )
+    yield from _speed_cases(rng)
