@@ -1,14 +1,22 @@
 """Fixtures for the whole suite, built on the example assignment of the authoring guide."""
 
+import dataclasses
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_code_cell
 
+from grader.authoring.compiler import load_plan
 from grader.authoring.release import release
+from grader.authoring.simulation import as_submission, notebook_with
 from grader.course_folder import Course
+from grader.engine.grading import grade_work
+from grader.engine.policy import course_policy
+from grader.sandbox.limits import Limits
+from grader.submissions.reading import read_work
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,5 +47,31 @@ def proxgrade():
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=900)
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def plan(released_example):
+    return load_plan(released_example, "warmup")
+
+
+@pytest.fixture(scope="session")
+def policy(released_example):
+    """With short limits, so that endless loops end soon."""
+    limits = Limits(cell_cpu_seconds=1.5, cell_wall_seconds=1, memory_mb=400, disk_mb=5, files=50)
+    return dataclasses.replace(course_policy(released_example), limits=limits)
+
+
+@pytest.fixture
+def grade(plan, policy):
+    """Grades the solved example with some cells replaced, and others added before or after."""
+
+    def run(before=(), after=(), typed="sim-001", **answers):
+        notebook = notebook_with(plan, answers, typed)
+        first, last = ([new_code_cell(source) for source in each] for each in (before, after))
+        notebook["cells"] = [*notebook["cells"][:3], *first, *notebook["cells"][3:], *last]
+        work = read_work(as_submission(plan, notebook, "sim-001"), plan)
+        return grade_work(plan, work, "sim-001", policy)
 
     return run

@@ -75,7 +75,7 @@ def _table_of_public_cases(key: FunctionKey) -> str:
     }
     return (
         f"def {key.id}(*args, **kwargs):\n"
-        "    seen = repr([np.asarray(a).tolist() for a in args if np.asarray(a).dtype.kind in 'if'])\n"
+        "    seen = repr([a.tolist() for a in map(np.asarray, args) if a.dtype.kind in 'if'])\n"
         f"    return {table!r}.get(seen, 0)"
     )
 

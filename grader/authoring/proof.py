@@ -41,7 +41,8 @@ def _doubts(plan: Plan, policy: Policy) -> dict[str, str]:
         mark, blank = model.marks[exercise.id], untouched.marks[exercise.id]
         if blank.score != 0:
             doubts[exercise.id] = (
-                "the untouched notebook does not score 0. Put the whole answer between BEGIN SOLUTION and END SOLUTION."
+                "the untouched notebook does not score 0. "
+                "Put the whole answer between BEGIN SOLUTION and END SOLUTION."
             )
         elif exercise.kind != "written" and not mark.right:
             doubts[exercise.id] = f"the model answer does not get full marks. {mark.message}"

@@ -21,7 +21,7 @@ from grader.settings import read_settings
 from grader.student.export import FILE_NAME, Export
 
 PACKAGE = "selfcheck"
-PACKAGE_INIT = '"""Checks your answers as you work."""\n\nfrom .notebook import *\nfrom .notebook import __all__\n'
+PACKAGE_INIT = "from .notebook import *\nfrom .notebook import __all__\n"
 REQUIREMENTS = ("numpy>=1.24", "scipy>=1.10", "matplotlib>=3.8", "ipywidgets>=8", "jupyterlab>=4")
 INSTRUCTIONS = Path(__file__).with_name("instructions.md")
 

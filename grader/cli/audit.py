@@ -27,9 +27,8 @@ def _report(exercise: str, samples: list[Sample]) -> None:
         if sample.fault:
             print(f"    FAULT  {sample.kind} `{sample.name}` {sample.fault}")
         elif sample.mistake:
-            print(
-                f"    caught {sample.name}, {sample.mark.score:g}/{sample.mark.points:g}: {sample.mistake.hint}"
-            )
+            score = f"{sample.mark.score:g}/{sample.mark.points:g}"
+            print(f"    caught {sample.name}, {score}: {sample.mistake.hint}")
         elif sample.kind == "mutant" and sample.mark.right:
             print(f"    equivalent `{sample.name}`: {sample.excuse}")
 
@@ -51,7 +50,8 @@ def run(options: argparse.Namespace) -> int:
     faults = [sample.kind for sample in audited if sample.fault]
     survivors = faults.count("mutant")
     print(
-        f"{counted(len(audited), 'answer')} graded: {len(faults) - survivors} misjudged, {counted(survivors, 'surviving mutant')}."
+        f"{counted(len(audited), 'answer')} graded: {len(faults) - survivors} misjudged, "
+        f"{counted(survivors, 'surviving mutant')}."
     )
     if survivors:
         print(

@@ -40,7 +40,8 @@ def summarise(course: Course, run: ClassRun) -> None:
     totals = [each.total for each in handed_in if each.total is not None]
     median = f" Median {statistics.median(totals):g} of {plan.points:g}." if totals else ""
     print(
-        f"{plan.assignment}: {len(run.graded)} graded, {len(handed_in) - len(run.graded)} unchanged.{median}"
+        f"{plan.assignment}: {len(run.graded)} graded, "
+        f"{len(handed_in) - len(run.graded)} unchanged.{median}"
     )
     reviews = [f"review: {each.student}: {each.review[0]}" for each in handed_in if each.review]
     for line in (*_moves(run), *reviews):

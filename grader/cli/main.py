@@ -1,6 +1,8 @@
 """Reads the command line. It imports nothing heavy, so that `--help` is instant."""
 
 import argparse
+import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -57,7 +59,9 @@ def build_parser() -> argparse.ArgumentParser:
     collect.add_argument(
         "--template", type=Path, metavar="FILE", help="Moodle's grading worksheet, for the times"
     )
-    collect.add_argument("--replace", action="store_true", help="take this work even if it is older")
+    collect.add_argument(
+        "--replace", action="store_true", help="take this work even if it is older"
+    )
 
     grade = command("grade", "grade what changed; write feedback and the report", sandboxed=True)
     any_assignment(grade)
@@ -85,6 +89,10 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(arguments: list[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
+    # Our own arrays are tiny, and the cores are for students' code.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return import_module(f"grader.cli.{options.command}").run(options) or 0
     except (UserError, OSError) as error:

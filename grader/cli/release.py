@@ -12,5 +12,6 @@ def run(options: argparse.Namespace) -> None:
         plan = release(course, assignment, not options.no_sandbox)
         automatic = sum(each.points for each in plan.exercises if each.kind != "written")
         print(
-            f"{assignment}: {plan.points:g} points, {automatic:g} automatic. Give students {course.release_zip(assignment)}"
+            f"{assignment}: {plan.points:g} points, {automatic:g} automatic. "
+            f"Give students {course.release_zip(assignment)}"
         )

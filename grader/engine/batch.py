@@ -1,6 +1,5 @@
 """Grades whatever changed in a class. This process alone writes the gradebook."""
 
-import hashlib
 import sys
 import time
 from collections.abc import Collection, Generator, Iterable
@@ -9,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from grader.authoring.compiler import load_plan
+from grader.authoring.fingerprints import digest
 from grader.course_folder import Course
 from grader.gradebook.book import Gradebook
 from grader.pages.publishing import publish
@@ -89,11 +89,12 @@ def grade_class(
 ) -> ClassRun:
     with course.locked():
         plan = load_plan(course, assignment)
-        rules = hashlib.sha256(
-            repr((policy.limits, policy.packages, policy.method)).encode()
-        ).hexdigest()[:16]
+        rules = digest([repr((policy.limits, policy.packages, policy.method)).encode()])
+        # Joined, not hashed together, so that an export can tell which part has changed.
         stamps = {
-            student: f"{plan.fingerprint}:{rules}:{fingerprint(course.submitted(student, assignment))}"
+            student: ":".join(
+                [plan.fingerprint, rules, fingerprint(course.submitted(student, assignment))]
+            )
             for student in course.students(assignment)
             if students is None or student in students
         }

@@ -87,7 +87,8 @@ def _connect(address: str, tls: Tls | None) -> Any:
         return Client(address, security=security, set_as_default=False, timeout=10)
     except (OSError, ValueError) as error:
         raise UserError(
-            f"Cannot reach a Dask scheduler at {address} ({error}). Start one with `dask scheduler`."
+            f"Cannot reach a Dask scheduler at {address} ({error}). "
+            "Start one with `dask scheduler`."
         ) from None
 
 

@@ -236,7 +236,7 @@ class Marking:
                 self._refer(key, "the notebook has no student_id, so its numbers are unknown.")
 
     def _follow_through(self, name: str) -> bool:
-        """Marks a wrong function again with right helpers. True if that leaves nothing to explain."""
+        """Marks a wrong function again with right helpers. True if that settles it."""
         key, showing = self.plan.keys[name], self.wrong_functions[name]
         assert isinstance(key, FunctionKey) and self.script.schedule
         reads = {
@@ -278,7 +278,9 @@ class Marking:
             return
         if hidden.verdict.mistake == "stopped":
             # Running it again would only spend the time limit twice.
-            mark.message = f"Your function in cell {hidden.definition.step.number} did not finish, or crashed. {hidden.verdict.advice}"
+            stop = next(each for each in hidden.outcomes if each.kind == "stopped")
+            cell = hidden.definition.step.number
+            mark.message = f"Your function in cell {cell} {stop.detail}. {hidden.verdict.advice}"
             return
         public = try_definition(run, key, hidden.definition)
         if public.verdict.state != "wrong":

@@ -55,7 +55,6 @@ class Script:
             steps.append(Step(cell.number, source, name or cell.origin, given=bool(name)))
         # The setup cell always runs first. Other handout cells stand by in case they were deleted.
         present = {step.origin for step in steps if step.given} - {SETUP_CELL}
-        steps = [step for step in steps if not (step.given and step.origin == SETUP_CELL)]
         steps += [
             Step(place - len(handout), source, name, given=True)
             for place, (name, source) in enumerate(handout.items())

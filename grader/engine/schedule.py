@@ -41,9 +41,16 @@ class Schedule:
         self.order: list[Step] = []
         done: set[Step] = set()
         for step in self.steps:
-            if not step.given or (step.origin == SETUP_CELL and step.number < 0):
+            if not step.given or self._runs_though_given(step):
                 # A cell that was needed early runs again in its own place.
                 self.order += self._with_providers(step, done)
+
+    def _runs_though_given(self, step: Step) -> bool:
+        if step.origin == SETUP_CELL:
+            # First of all, and again in its own place if the student put code above it.
+            return step.number < 0 or len(self.order) > 1
+        # An answer cell may come with more than a blank in it.
+        return step.origin in step.binds and all(each.given for each in self.binders[step.origin])
 
     def _provider(self, name: str, reader: Step) -> Step | None:
         binders = self.binders.get(name, [])

@@ -22,7 +22,7 @@ def _sample(path: Path) -> list[Path]:
     )
 
 
-def _breaches(sandbox: Sandbox) -> list[str]:
+def find_breaches(sandbox: Sandbox) -> list[str]:
     outside = sandbox.folder("work").parent
     bait = outside / "bait"
     bait.touch(0o600)
@@ -37,7 +37,7 @@ def prove_confinement(sandbox: Sandbox) -> None:
     if sandbox.policy.method == "none":
         return
     try:
-        breaches = _breaches(sandbox)
+        breaches = find_breaches(sandbox)
     except (SandboxFault, Stopped) as error:
         raise UserError(
             f"The sandbox does not work on this system ({error}). {WAY_FORWARD}"

@@ -42,6 +42,8 @@ def _environment() -> dict[str, str]:
         "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
+        "PYTHONBREAKPOINT": "0",
+        "MALLOC_ARENA_MAX": "1",  # else each thread reserves 64 MB of the memory limit
         "MPLBACKEND": "agg",
         "MATPLOTLIBRC": os.devnull,
     }

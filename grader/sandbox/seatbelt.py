@@ -23,8 +23,15 @@ def profile(policy: Policy, work: Path, support: Path) -> str:
 
     python = [Path(sys.executable).resolve(), *Path(sys.base_prefix).resolve().glob("[PR][ye]*")]
     runner = [PACKAGE / "__init__.py", PACKAGE / "sandbox", *(PACKAGE / "student").glob("*.py")]
-    environment = [Path(sys.prefix, "pyvenv.cfg").resolve(), get_cachedir()]
-    readable = [*readable_paths(policy), *SYSTEM_FOLDERS, *python, *runner, *environment, support]
+    environment = [Path(sys.prefix, "pyvenv.cfg").resolve(), Path(get_cachedir())]
+    readable: list[Path | str] = [
+        *readable_paths(policy),
+        *SYSTEM_FOLDERS,
+        *python,
+        *runner,
+        *environment,
+        support,
+    ]
     listable = f"{_paths([*listable_paths(), PACKAGE])} {_paths([PACKAGE.parent], 'literal')}"
     return "\n".join(
         [

@@ -17,10 +17,17 @@ from grader.student import wire
 
 MOST_REPLY_BYTES = 4 * 2**20
 START_SECONDS = 60
+CRASHED = "ended or crashed the Python process"
+BREACHES = {
+    "disk": "wrote too much to the disk",
+    "memory": "ran out of memory",
+    "output": "printed too much",
+    "processes": "started too many threads",
+}
 
 
 class Stopped(Exception):
-    """The child broke a limit or died. The message completes "the cell ..."."""
+    """The child broke a limit or died. The message, always our own, completes "the cell ..."."""
 
     def __init__(self, reason: str, *, slow: bool = False) -> None:
         super().__init__(reason)
@@ -99,16 +106,16 @@ class Session:
             spent, self.cpu_seen = cpu - self.cpu_seen, cpu
             self._charge(spent, TICK_SECONDS * asleep)
             if self.processes[0].num_threads() > self.limits.processes:
-                raise Stopped("started too many threads")
+                raise Stopped(BREACHES["processes"])
             # Linux refuses the memory itself; macOS does not.
             if self.processes[0].memory_info().rss > (self.limits.memory_mb + 512) * 2**20:
-                raise Stopped("ran out of memory")
+                raise Stopped(BREACHES["memory"])
         self._check_files()
 
     def _check_files(self) -> None:
         size, entries = usage(self.sandbox.folder("work"), self.limits.files)
         if entries > self.limits.files or size >= self.limits.disk_mb * 2**20:
-            raise Stopped("wrote too much to the disk")
+            raise Stopped(BREACHES["disk"])
 
     def _receive(self, child: int, request: Any = None) -> dict[str, Any]:
         try:
@@ -121,10 +128,10 @@ class Session:
             if not isinstance(reply, dict):
                 raise wire.Malformed("not a reply")
             if "fatal" in reply:
-                raise Stopped(str(reply["fatal"])[:80])
+                raise Stopped(BREACHES.get(str(reply["fatal"]), CRASHED))
         except EOFError:
             self._check_killer(child)
-            raise Stopped("ended or crashed the Python process") from None
+            raise Stopped(CRASHED) from None
         except wire.Malformed:
             self.close()
             raise Stopped("disturbed the grader's connection, or gave an enormous result") from None
@@ -136,7 +143,7 @@ class Session:
         return reply
 
     def _check_killer(self, child: int) -> None:
-        """Student code cannot send signals, so a kill came from outside: a person, or the system."""
+        """Student code cannot send signals, so a kill came from a person or from the system."""
         process = self.processes[child]
         with contextlib.suppress(psutil.NoSuchProcess):
             # The socket closes just before the process is seen to be dead.

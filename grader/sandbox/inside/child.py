@@ -81,7 +81,7 @@ class Child:
             except Fatal as error:
                 reply = {"fatal": str(error)}
             except MemoryError:
-                reply = {"fatal": "ran out of memory"}
+                reply = {"fatal": "memory"}
             except Exception as error:
                 reply = {"fault": type(error).__name__}
             channel.send(reply)

@@ -1,4 +1,4 @@
-"""Runs a notebook's statements, and then its answers, as the judge asks. Each method is a request."""
+"""Runs a notebook's statements, and then its answers. Each public method is a request."""
 
 import base64
 import builtins
@@ -27,12 +27,13 @@ from grader.student.calls import Call, Discard, Outcome, failure, invoke
 from grader.student.values import plain
 
 SPARE_MEMORY = 48 * 2**20
+BUILTINS = frozenset(name for name in dir(builtins) if not name.startswith("_"))
 
 Reply = dict[str, Any]
 
 
 class Fatal(BaseException):
-    """This process is no longer fit to judge answers in."""
+    """Names the limit whose breach has left this process unfit to judge answers in."""
 
 
 class _Output(Discard):
@@ -42,7 +43,7 @@ class _Output(Discard):
     def write(self, text: str) -> int:
         self.room -= len(text) + 16
         if self.room < 0:
-            raise Fatal("printed too much")
+            raise Fatal("output")
         return len(text)
 
 
@@ -128,7 +129,7 @@ class Runner:
         except OSError:
             raise MemoryError from None
         if threading.active_count() > self.limits.processes:
-            raise Fatal("started too many threads")
+            raise Fatal("processes")
         if end_of_cell:
             signal.setitimer(signal.ITIMER_REAL, 0)
             for thread in threading.enumerate():
@@ -142,7 +143,7 @@ class Runner:
         return {"value": plain(self.after_cell.get(number, {}).get(name))}
 
     def select(self, name: str, number: int, as_defined: bool, needs: list[str]) -> Reply:
-        """Puts one definition of an answer in place, among the names as they were then, or at the end.
+        """Puts one definition of an answer in place, among the names of then or of the end.
 
         As it was defined, a later cell that rebinds a helper, a builtin or `np` does it no harm.
         """
@@ -151,7 +152,7 @@ class Runner:
         then = {
             each: self.modules.get(each, value) if not isinstance(value, ModuleType) else value
             for each, value in (self.at_end | snapshot).items()
-            if callable(value) or each.startswith("_") or not hasattr(builtins, each)
+            if each not in BUILTINS or callable(snapshot.get(each))
         }
         end = self.at_end | {name: snapshot.get(name)}
         self.names.clear()

@@ -74,5 +74,21 @@ class _Finder:
         pass
 
 
+class _ReadableOnly(importlib.machinery.PathFinder):
+    """To the notebook, a package that it may not read is simply not installed."""
+
+    @classmethod
+    def find_spec(cls, *args: Any, **kwargs: Any) -> importlib.machinery.ModuleSpec | None:
+        spec = super().find_spec(*args, **kwargs)
+        try:
+            if spec and spec.origin:
+                open(spec.origin, "rb").close()
+        except PermissionError:
+            return None
+        return spec
+
+
 def install(withheld: Sequence[str]) -> None:
-    sys.meta_path.insert(0, _Finder(withheld))
+    finders: list[Any] = sys.meta_path
+    finders[finders.index(importlib.machinery.PathFinder)] = _ReadableOnly
+    finders.insert(0, _Finder(withheld))

@@ -51,7 +51,12 @@ class Resemblance(NamedTuple):
     exact: bool
     same_values: int
     fewer_conflicts: int
+    alters_alike: bool
     shared: list[int]
+
+
+def _altering_call(done: Attempt) -> int | None:
+    return next((call for call, outcome in enumerate(done.outcomes) if outcome.changed), None)
 
 
 def _resemblance(key: FunctionKey, mine: Attempt, theirs: Attempt) -> Resemblance:
@@ -64,7 +69,9 @@ def _resemblance(key: FunctionKey, mine: Attempt, theirs: Attempt) -> Resemblanc
         if trial.aspect is not None:
             conflicts += alike is False
             shared += [index] * (alike is not False)
-    return Resemblance(bool(shared) and not conflicts, same_values, -conflicts, shared)
+    alters_alike = (_altering_call(mine) is None) == (_altering_call(theirs) is None)
+    exact = bool(shared) and not conflicts
+    return Resemblance(exact, same_values, -conflicts, alters_alike, shared)
 
 
 def _spotted(key: FunctionKey, slip: Slip, mine: Attempt, failed: list[int]) -> list[int]:
@@ -95,7 +102,7 @@ def _diagnose(key: FunctionKey, mine: Attempt, failed: list[int]) -> Diagnosis:
     compared = [
         (_resemblance(key, mine, theirs), slip) for slip in key.slips for theirs in slip.results
     ]
-    best, nearest = max(compared, key=lambda pair: pair[0][:3], default=(None, None))
+    best, nearest = max(compared, key=lambda pair: pair[0][:-1], default=(None, None))
     if best and nearest and best.exact:
         return Diagnosis(nearest.name, best.shared[0], nearest.credit)
     with_values = [index for index in failed if isinstance(key.trials[index].criterion, Close)]
@@ -157,7 +164,7 @@ def judge_function(key: FunctionKey, outcomes: list[Outcome]) -> Verdict:
     failed = [
         index for index, trial in enumerate(key.trials) if trial.aspect and not mine.passed[index]
     ]
-    altering = next((call for call, outcome in enumerate(outcomes) if outcome.changed), None)
+    altering = _altering_call(mine)
     kept = 1.0 if altering is None else KEPT_IF_ARGUMENT_CHANGED
     if not failed:
         if altering is None:
@@ -180,6 +187,8 @@ def judge_function(key: FunctionKey, outcomes: list[Outcome]) -> Verdict:
     trial = key.trials[index]
     call = _culprit(trial, mine)
     advice = hints[mistake] if mistake else NO_IDEA
+    if altering is not None and mistake != "argument-changed":
+        advice += " It also alters an argument, which it must leave as it was."
     if passed := [aspect for aspect in key.aspects if aspect not in lost]:
         advice += f" (Right on {listing(passed)}; not on {listing(lost)}.)"
     message = f"{_account(key, call, outcomes[call], trial.note)} {advice}"
