@@ -19,6 +19,11 @@ def kinks(rho: float, lam: float, alpha: float, **others: float) -> list[dict[st
     return [{"rho": lam * alpha}, {"rho": -lam * alpha}, {"rho": 0}]
 
 
+def across_the_dead_zone(rho: float, lam: float, alpha: float) -> list[dict[str, float]]:
+    """A condition is only true or false, so it takes many points to tell its widths apart."""
+    return [{"rho": share * lam * alpha} for share in (1, -1, 0, 0.3, -0.45, 0.55, -0.7, 0.9)]
+
+
 def smooth_slope(w: float, rho: float, lam: float, alpha: float) -> float:
     """With the lasso part removed, what is left is a parabola about the ridge update."""
     ridge = lam * (1 - alpha)
@@ -271,7 +276,7 @@ ZERO = Formula(
     parts=("condition",),
     variables=VARIABLES,
     reference=lambda rho, lam, alpha: bool(enet_update(rho, lam, alpha) == 0),
-    edges=kinks,
+    edges=across_the_dead_zone,
     mistakes=[
         Mistake(
             "one-side-only",

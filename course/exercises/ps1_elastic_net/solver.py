@@ -221,6 +221,10 @@ DESCENT = Function(
     uses=("enet_objective", "soft_threshold", "enet_update"),
     mistakes=descent_answers.MISTAKES,
     variations=descent_answers.VARIATIONS,
+    equivalent=dict.fromkeys(
+        ["if np.max(np.abs(w)) < tol:", "if np.max(np.abs(w + before)) < tol:"],
+        "It uses all its sweeps and returns the same minimiser. Stopping sooner is not marked.",
+    ),
     explanation=r"For each $j$ in turn, add column $j$'s own contribution back into the residual, "
     r"form $\rho$, and apply the update from 5.2 with $c = \|x_j\|^2/n$. The stopping rule needs "
     "a *copy* of the weights from before the sweep. Keeping one residual up to date, in place of "

@@ -17,8 +17,8 @@ def wrong_updates(c: str = "1") -> list[Mistake]:
     return [
         Mistake(
             "divided-first",
-            "The steps are in the wrong order, so the weight is dropped too soon. For which ρ "
-            "did you find it to be zero?",
+            "The steps are in the wrong order, which changes when the weight is dropped. For "
+            "which ρ did you find it to be zero?",
             f"S(rho / {bottom}, {L1})",
             credit=0.25,
         ),
