@@ -170,10 +170,8 @@ def _stored(
 
 
 def _staleness(course: Course, plan: Plan, standing: Standing, graded_as: str) -> str | None:
-    if standing.entry is None:
+    if standing.entry is None or not graded_as:
         return NOT_GRADED
-    if not graded_as or standing.entry.result.retry:
-        return None
     if fingerprint(course.submitted(standing.student, plan.assignment)) not in graded_as:
         return WORK_CHANGED
     return None if plan.fingerprint in graded_as else PLAN_CHANGED

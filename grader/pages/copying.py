@@ -14,7 +14,7 @@ from grader.pages.code import COMMENT, LONGEST, NUMBER, STRING
 from grader.plan import Plan
 from grader.results import Result
 
-SHORTEST = 50
+SHORTEST = 80
 """Tokens. Shorter answers are alike because there are few ways to write them."""
 RUN = 8
 """Tokens in a run, the unit by which answers are compared."""

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import tzinfo
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from grader.gradebook.entry import Entry, Manual
+from grader.pages.questions import numbered_titles, prompts
 from grader.pages.rendering import render
 from grader.pages.statistics import state_of
 from grader.plan import Outline, Plan
@@ -34,9 +35,9 @@ class Item:
 def feedback_page(plan: Plan, standing: Standing, zone: tzinfo | None) -> str:
     entry = standing.entry
     assert entry is not None
-    questions = _questions(plan)
+    questions, titles = prompts(plan), numbered_titles(plan)
     items = [
-        _item(exercise, mark, entry, questions.get(exercise.id, ""))
+        _item(exercise, mark, entry, titles[exercise.id], questions[exercise.id])
         for exercise in plan.exercises
         if (mark := entry.result.marks.get(exercise.id))
         and (mark.points or exercise.id in entry.manual)
@@ -63,21 +64,11 @@ def feedback_page(plan: Plan, standing: Standing, zone: tzinfo | None) -> str:
     )
 
 
-def _questions(plan: Plan) -> dict[str, str]:
-    """The prompt that stands just above each answer cell of the handout."""
-    return {
-        cell["id"]: above["source"]
-        for above, cell in pairwise(plan.handout["cells"])
-        if above["cell_type"] == "markdown"
-        and not above["metadata"].get("nbgrader", {}).get("solution")
-    }
-
-
-def _item(exercise: Outline, mark: Mark, entry: Entry, question: str) -> Item:
+def _item(exercise: Outline, mark: Mark, entry: Entry, title: str, question: str) -> Item:
     score = entry.score(exercise.id)
     return Item(
         id=exercise.id,
-        title=exercise.title,
+        title=title,
         kind=exercise.kind,
         section=exercise.section,
         question=question,

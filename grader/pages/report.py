@@ -6,6 +6,7 @@ from statistics import fmean, median
 from urllib.parse import quote
 
 from grader.pages.copying import borrowed_numbers, shared_code
+from grader.pages.questions import numbered_titles
 from grader.pages.rendering import render
 from grader.pages.statistics import histogram, misconceptions, summaries
 from grader.plan import Plan
@@ -26,6 +27,7 @@ def class_report(
     return render(
         "report.html",
         title=plan.title,
+        titles=numbered_titles(plan),
         assignment=plan.assignment,
         points=plan.points,
         due=show_time(schedule.due, schedule.zone) if schedule.due else None,

@@ -9,6 +9,8 @@ USUAL = """
 def mean(values, weights=None):
     if weights is None:
         weights = [1] * len(values)
+    if len(weights) != len(values) or min(weights) < 0 or not any(weights):
+        raise ValueError("bad weights")
     total = 0
     for value, weight in zip(values, weights):
         total += value * weight
