@@ -15,12 +15,18 @@ settings <- list(thresh = numbers[5], maxit = 1e8)
 if ("control" %in% names(formals(glmnet))) settings <- list(control = settings)
 run <- function(...) glmnet(x, y, alpha = alpha / factor, lambda = lambda, standardize = FALSE, ...)
 
+# The first calls load code, which must not be timed.
+for (i in 1:3) glmnet(x[, 1:2], y)
+cpu <- function() sum(proc.time()[1:2])
+
 best <- Inf
 for (type in if (p <= n) c("covariance", "naive") else "naive") {
   for (i in seq_len(numbers[6])) {
+    cpu_start <- cpu()
     start <- Sys.time()
     attempt <- do.call(run, c(settings, type.gaussian = type))
-    seconds <- as.numeric(Sys.time() - start, units = "secs")
+    # The CPU clock ticks in milliseconds, so short runs are better measured by the wall clock.
+    seconds <- min(as.numeric(Sys.time() - start, units = "secs"), cpu() - cpu_start + 0.001)
     if (seconds < best) { best <- seconds; fit <- attempt }
     if (seconds > 1) break
   }

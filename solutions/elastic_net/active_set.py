@@ -24,7 +24,8 @@ register_jitable(soft_threshold)
 register_jitable(enet_update)
 
 OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
-_inner = register_jitable(**OPTIONS)
+# These helpers allocate nothing. Not counting references to their slices halves a small solve.
+_inner = register_jitable(_nrt=False, **OPTIONS)
 
 
 def _cached(function: Callable[..., Any]) -> Callable[..., Any]:

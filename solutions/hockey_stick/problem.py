@@ -84,17 +84,20 @@ class Problem(ABC):
         loss = self.shares @ lhs_loss(self.margins(coef, values))
         return float(loss + lam * self.inner(coef, coef, values))
 
-    def gap(self, coef: Array, lam: float, values: Array | None = None) -> float:
-        """The duality gap at a = −V′(margin), with the heavier class scaled so that Σ s∘a∘y = 0.
-
-        It is summed as Σ sᵢ(V(uᵢ) + aᵢuᵢ − 1 − log aᵢ) + λ‖f − g‖². No term is negative, so large
-        terms never cancel.
-        """
-        margins = self.margins(coef, values)
+    def dual_point(self, margins: Array) -> Array:
+        """a = −V′(margin), with the heavier class scaled down so that Σ s∘a∘y = 0."""
         a = -lhs_grad(margins)
         positive = self.y > 0
         sums = np.bincount(positive, self.shares * a)
-        a *= np.where(positive, sums.min() / sums[1], sums.min() / sums[0])
+        return a * np.where(positive, sums.min() / sums[1], sums.min() / sums[0])
+
+    def gap(self, coef: Array, lam: float, values: Array | None = None) -> float:
+        """The duality gap, as Σ sᵢ(V(uᵢ) + aᵢuᵢ − 1 − log aᵢ) + λ‖f − g‖².
+
+        No term is negative, so large terms never cancel.
+        """
+        margins = self.margins(coef, values)
+        a = self.dual_point(margins)
         loss_gap = self.shares @ (lhs_loss(margins) + a * margins - 1 - np.log(a))
         return max(float(loss_gap), 0.0) + self.penalty_gap(coef, self.shares * a * self.y, lam)
 

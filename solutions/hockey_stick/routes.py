@@ -69,17 +69,26 @@ def kernel_path(
     solutions = []
     for k, found in enumerate(_spectral_path(spectral, lambdas, method, stop)):
         coef = spectral.expand(found.coef)
-        # The bound on the optimum stands, but the α returned must be judged by its own objective.
-        lost = original.objective(coef, lambdas[k]) - spectral.problem.objective(
-            found.coef, lambdas[k]
-        )
-        gap = found.gap + abs(lost)
+        gap = found.gap + _gap_from_rounding(original, spectral, found.coef, lambdas[k])
         solution = replace(found, coef=coef, gap=gap, converged=found.converged and gap <= stop.tol)
         if direct is not None:
             better = direct[k] if direct[k].converged or direct[k].gap < gap else solution
             solution = replace(better, iterations=direct[k].iterations + found.iterations)
         solutions.append(solution)
     return PathSolution(solutions)
+
+
+def _gap_from_rounding(
+    original: KernelProblem, spectral: Spectral, coef: Array, lam: float
+) -> float:
+    """How much the gap changes when primal and dual are evaluated on K, not on its eigenvectors."""
+    rotated = spectral.problem
+    change = original.objective(spectral.expand(coef), lam) - rotated.objective(coef, lam)
+    if lam > 0:
+        pull = rotated.shares * rotated.y * rotated.dual_point(rotated.margins(coef))
+        dropped = pull @ original.design @ pull - np.square(pull @ rotated.design).sum()
+        change += float(dropped) / (4 * lam)
+    return abs(change)
 
 
 def _kernel_newton(

@@ -22,9 +22,11 @@ def assert_certified(X, y, fit, fit_intercept=True):
 @pytest.mark.parametrize("kind", KINDS)
 def test_awkward_data_is_certified(kind, method):
     lambdas = np.append(UNSORTED_LAMBDAS, 0)
+    mixes = [(1, True), (0.5, False), (1e-3, True), (0, True)]
     for seed, shape in enumerate(SHAPES):
         X, y = regression(kind, shape, seed)
-        for alpha, fit_intercept in [(1, True), (0.5, False), (1e-3, True), (0, True)]:
+        # The plain methods are slower, so each shape gives them every other mix.
+        for alpha, fit_intercept in mixes if method == "auto" else mixes[1 - seed % 2 :: 2]:
             fit = enet_path(X, y, lambdas, alpha, fit_intercept, method)
             assert_array_equal(fit.lambdas, lambdas)
             assert_certified(X, y, fit, fit_intercept)

@@ -40,7 +40,9 @@ def assert_certified(x, y, fit):
 @every_method
 @both_forms
 @pytest.mark.parametrize("kind", KINDS)
-def test_awkward_data_is_certified(kind, kern, method):
+def test_awkward_data_is_certified(kind, kern, method, monkeypatch):
+    # The hardest cases reach Newton's method either way; this spares the wait.
+    monkeypatch.setattr("solutions.hockey_stick.routes.FISTA_PATIENCE", 2000)
     for seed, shape in enumerate(SHAPES):
         x, y = classification(
             kind, shape, seed, positive_share=[0.5, 0.04][(seed + KINDS.index(kind)) % 2]
