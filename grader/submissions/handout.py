@@ -26,9 +26,10 @@ class Handout:
         self.written = {each.id: each.title for each in plan.exercises if each.kind == "written"}
         self.names = {each.id for each in plan.exercises if each.kind != "written"} | {STUDENT_ID}
         """What the student's code has to define."""
+        self.following = dict(pairwise(self.sources))
         self.prompts = {
             above: below
-            for above, below in pairwise(self.sources)
+            for above, below in self.following.items()
             if below in self.written and above not in self.code and above not in self.written
         }
         """The written exercise that each prompt asks."""

@@ -8,7 +8,7 @@ TOTAL_BYTES = 400 * MB
 ENTRIES = 50_000
 """Files and folders. A zipped virtual environment has about half as many."""
 ARCHIVE_DEPTH = 5
-CANDIDATES = 100
+CANDIDATES = 500
 """Notebooks and scripts."""
 
 CELLS = 5_000

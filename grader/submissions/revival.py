@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from textwrap import dedent
 
+from grader.plan import check_id
 from grader.submissions.cells import Cell
 from grader.submissions.handout import Handout, squeezed
 from grader.submissions.python_text import defined_names, masked, used_names, without_prose
@@ -47,8 +48,8 @@ def revive(cells: list[Cell], handout: Handout) -> dict[int, Revived]:
         if not cell.untouched:
             wanted |= used_names(cell.source)
 
-    # The answer's own cell is best, then one that holds only code, then the last.
-    spare.sort(key=lambda each: (each.cell.origin in each.names, each.whole, each.cell.number))
+    origins = {cell.number: cell.origin for cell in cells}
+    spare.sort(key=lambda each: _claim(each, origins, handout))
     answered = taken & handout.names
     best = {name: each for each in spare if not each.names & answered for name in each.names}
     pending = sorted(wanted)
@@ -59,6 +60,15 @@ def revive(cells: list[Cell], handout: Handout) -> dict[int, Revived]:
             taken |= found.names
             pending += sorted(used_names(found.code))
     return revived
+
+
+def _claim(found: Revived, origins: dict[int, str | None], handout: Handout) -> tuple[int, ...]:
+    """The answer's own cell is best, then one in its place, one with only code, and the last."""
+    number = found.cell.number
+    above, below = origins.get(number - 1), origins.get(number + 1)
+    in_place = handout.following.get(above or "") in found.names
+    checked = any(below == check_id(name) for name in found.names)
+    return found.cell.origin in found.names, in_place + checked, found.whole, number
 
 
 def _code_in(cell: Cell, handout: Handout) -> Revived:

@@ -61,6 +61,13 @@ def test_quoted_code_never_displaces_an_answer(read_either, solved, read, form):
     assert code(read_either(solved)) == before
 
 
+def test_of_two_retyped_attempts_the_one_in_the_answers_place_counts(read_either, solved):
+    solved["sides"]["cell_type"] = "raw"
+    solved.add("closing", "raw", "sides = 5")
+    work = read_either(solved)
+    assert "sides = 6" in code(work) and "sides = 5" not in code(work)
+
+
 def test_the_handouts_own_example_is_not_an_answer(read_either, blank):
     blank["ask_id"]["source"] += "\n\nMine is on my card."
     assert "abc123" not in code(read_either(blank))
