@@ -17,11 +17,11 @@ from nbgrader.converters.base import BaseConverter
 
 from grader.authoring.compiler import load_plan
 from grader.authoring.release import release
+from grader.cli.grade import summarise
 from grader.course_folder import Course
 from grader.engine.batch import grade_class
 from grader.engine.policy import course_policy
 from grader.errors import UserError
-from grader.gradebook.book import Gradebook
 from grader.pages.publishing import publish
 from grader.plugin.options import Proxgrade, course_of
 from grader.standing import standings
@@ -64,9 +64,7 @@ class Release(Handover):
             print(f"Skipping {assignment}, which is released. Add --force to release it again.")
             return
         release(course, assignment, confined=self.confined)
-        if not self.converter.no_database:
-            with Gradebook(course) as book:
-                book.sync(load_plan(course, assignment))
+        print(f"Released {course.release(assignment)}")
 
 
 class Grade(Handover):
@@ -83,8 +81,8 @@ class Grade(Handover):
         students = [name for name in chosen if name not in excluded]
         if students:
             policy = course_policy(course, confined=self.confined)
-            some = None if students == everybody else students
-            grade_class(course, assignment, policy, some, force=self.converter.force)
+            run = grade_class(course, assignment, policy, set(students), self.converter.force)
+            summarise(course, run)
 
 
 class Feedback(Handover):

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import escape
 from nbconvert.preprocessors import Preprocessor
 from nbformat import NotebookNode
-from nbformat.v4 import new_raw_cell
+from nbformat.v4 import new_markdown_cell
 
 from grader.authoring.compiler import load_plan
 from grader.course_folder import Course
@@ -46,11 +46,11 @@ class MarkingAids(Preprocessor):
         prose = {cell["source"] for cell in plan.handout["cells"]}
         model = {cell["id"]: cell["source"] for cell in plan.model["cells"]}
         written = {each.id: each for each in plan.exercises if each.kind == "written"}
-        cells = [_html(_pieces().style())]
+        cells = [_html(_pieces().head().replace("\n", " "))]
         for cell in nb.cells:
             name = cell.get("id")
             if cell.cell_type == "markdown":
-                cell.source = _typeset(cell.source, trusted=cell.source in prose)
+                cell.source = _verbatim(markdown(cell.source, cell.source in prose))
             if name in written:
                 cells.append(_html(_pieces().guide(written[name], model[name])))
             cells.append(cell)
@@ -73,14 +73,14 @@ class MarkingAids(Preprocessor):
         return {name: _pieces().figure(pictures.get(name)) for name in names}
 
 
-def _typeset(source: str, *, trusted: bool) -> str:
-    """Mathematics as in our feedback, with no network. Markdown leaves a one-line block alone."""
-    html = str(markdown(source, trusted)).replace("\n", "&#10;").replace("[", "&#91;")
-    return f'<div class="tex2jax_ignore">{html}</div>'
+def _verbatim(html: str) -> str:
+    """nbconvert's Markdown leaves a block of one line alone, and MathJax leaves this class."""
+    line = str(html).replace("\n", "&#10;").replace("[", "&#91;")
+    return f'<div class="tex2jax_ignore">{line}</div>'
 
 
-def _html(source: str) -> NotebookNode:
-    return new_raw_cell(str(source), metadata={"raw_mimetype": "text/html"})
+def _html(html: str) -> NotebookNode:
+    return new_markdown_cell(_verbatim(html))
 
 
 @cache

@@ -19,7 +19,7 @@ _FIRST_PAGE = "/formgrader/gradebook"
 class MarkingServer(ServerApp):
     default_services = ("auth",)  # type: ignore[assignment]
 
-    def load_config_file(self, suppress_errors: bool = True) -> None:
+    def load_config_file(self, *_: object, **__: object) -> None:
         """The instructor's Jupyter settings could lift the token or open another address."""
 
     def init_signal(self) -> None:
