@@ -24,8 +24,9 @@ NEARLY_EQUAL = 1 + 1e-4 * np.arange(4)[::-1]
 """Distinct, since a right path may drop repeated values of λ."""
 
 
-def stops_when_told(early: Array, *, optimum: Array, through: Array) -> Any:
-    return np.linalg.norm(through @ (early - optimum)) > 1e-5 * np.linalg.norm(through @ optimum)
+def stops_when_told(late: Array, early: Array, *, optimum: Array, through: Array) -> Any:
+    left, whole_way = (np.linalg.norm(through @ way) for way in (early - optimum, optimum))
+    return left > 1e-5 * whole_way and (late != early).any()
 
 
 def starts_warm(single: Array, several: Array, *, optimum: Array, through: Array) -> Any:
@@ -77,11 +78,13 @@ def speed_cases(
         call(*arguments(np.array([lam])), tol=TINY_TOL, max_iter=steps)
         for steps in (2, 6, 10, BUDGET)
     ]
+    # Even whole blocks of 200 go further on this budget than on the smallest.
+    longer = call(*arguments(np.array([lam])), tol=TINY_TOL, max_iter=201)
     several = call(*arguments(lam * NEARLY_EQUAL), tol=TINY_TOL, max_iter=BUDGET)
     return [
         Case(
             WARM_STARTS,
-            singles[0],
+            [longer, singles[0]],
             Holds(portable(stops_when_told, **goal), column),
             blame="max-iter-ignored",
             note="far too few iterations to converge",
@@ -151,8 +154,8 @@ def path_mistakes(
         ),
         Mistake(
             "max-iter-ignored",
-            "That is the minimiser, which so few FISTA steps cannot reach. Does max_iter bound "
-            "the iterations at each λ?",
+            "A much larger max_iter gives the same result. Is it max_iter that bounds the "
+            "iterations at each λ?",
             *unbounded,
         ),
         Mistake(

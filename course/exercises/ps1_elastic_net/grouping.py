@@ -222,7 +222,7 @@ EXPERIMENT = Choice(
         ),
     ],
     explanation="The data fix the sum of the two weights well and their difference poorly. The "
-    "lasso leaves the difference to the noise, so its points spread along a line; it sometimes drops "
+    "lasso leaves the difference to the noise, so its points spread along a line; it may drop "
     "one feature, but need not. The ridge part pulls the two weights together, though they are "
     "sure to be equal only for identical columns, and the lasso part still drops the noise.",
 )

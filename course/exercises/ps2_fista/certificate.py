@@ -235,6 +235,10 @@ OPTIMALITY_RESIDUAL = Function(
             return total**0.5
         """,
     ],
+    equivalent={
+        "off_zero = g + lam * (1 - alpha) * w + lam * alpha / np.sign(w)": "Where this is used, "
+        "the sign is 1 or −1, which is its own reciprocal."
+    },
     explanation="Compute both formulas of 3.1 for every weight, choose between them with "
     "`np.where(w != 0, ...)`, and take the norm.",
 )

@@ -1,5 +1,9 @@
 """Part 4: `enet_fista_path`, with the ways to get it wrong and to get it right."""
 
+from typing import Any
+
+import numpy as np
+
 from grader.exercises import Function, Mistake, edited
 
 from ..common.paths import path_mistakes
@@ -75,6 +79,10 @@ def _before_all(statement: str, *edits: str) -> str:
     return _plain("n, p = X.shape", f"n, p = X.shape; {statement}", *edits)
 
 
+def is_nearly_there(got: Any, expected: Any, arguments: dict[str, Any]) -> Any:
+    return np.abs(got - expected).max() < 0.08 * np.abs(expected).max()
+
+
 ENET_FISTA_PATH = Function(
     "enet_fista_path",
     "The path",
@@ -113,6 +121,7 @@ ENET_FISTA_PATH = Function(
             _plain("s = 1 / L", "s = 1.0"),
             _plain("s = 1 / L", "s = 0.1"),
             _plain("s = 1 / L", "s = 0.01"),
+            _plain("s = 1 / L", "s = 0.001"),
             _plain(SPECTRAL, "np.mean(X * X, axis=0).max()"),
             _plain(*RIDGE_IN_GRADIENT),
         ),
@@ -131,6 +140,7 @@ ENET_FISTA_PATH = Function(
             _plain("- s * l1", "- l1", *RIDGE_IN_GRADIENT, "1 / L", "1 / (L + l2)"),
             _plain("- s * l1", "- l1", "+ s * l2", "+ l2"),
             _plain("+ s * l2", "+ l2"),
+            _plain("- s * l1", "- l1 / s"),
         ),
         Mistake(
             "ridge-factor-two",
@@ -181,6 +191,7 @@ ENET_FISTA_PATH = Function(
             "There is no intercept in this problem, penalised or not. Use X and y as they come: "
             "do not centre them, or add a column of ones.",
             _before_all("X, y = X - X.mean(axis=0), y - y.mean()"),
+            _before_all("y = y - y.mean()"),
             _before_all("X = np.c_[np.ones(n), X]; p += 1"),
             _before_all("X = np.c_[np.ones(n), X]; p += 1", "return path", "return path[1:]"),
         ),
@@ -191,15 +202,33 @@ ENET_FISTA_PATH = Function(
             _before_all("sd = X.std(axis=0); X = X / sd", "= w\n", "= w / sd\n"),
         ),
         Mistake(
-            "stops-at-once",
-            "Each λ gets only one step. Does your stopping test compare the new weights with "
-            "themselves, or point the wrong way?",
+            "stops-too-soon",
+            "The fits are on their way, but have not arrived. Does your stopping test use tol, "
+            "point the right way, and measure a size that cannot be negative or 0 by accident?",
             _plain("range(max_iter)", "range(1)"),
+            _plain("range(max_iter)", "range(min(max_iter, 10))"),
+            _plain("moved = new - z", "moved = np.maximum(new - w, 0)"),
+            spot=is_nearly_there,
         ),
         Mistake(
             "last-fit-only",
-            "That is one fit. Keep a column for every λ.",
+            "Only the last fit is there. Store each one inside the loop over λ.",
             _plain("return path", "return w"),
+            _plain("path[:, i] = w", "path[:] = 0; path[:, i] = w"),
+        ),
+        Mistake(
+            "sign-lost",
+            "No weight is negative. Does your prox treat both signs alike? Call your penalty_prox.",
+            _plain("np.sign(v) * ", ""),
+            _plain("np.sign(v) * np.maximum(np.abs(v)", "np.maximum(v"),
+        ),
+        Mistake(
+            "alpha-ignored",
+            "The two parts of the penalty share λ between them. Which share does each get?",
+            _plain("[i] * alpha", "[i]"),
+            _plain(" * (1 - alpha)", ""),
+            _plain("[i] * alpha", "[i]", " * (1 - alpha)", ""),
+            _plain("(1 - alpha)", "alpha"),
         ),
         Mistake(
             "integers-truncated",
@@ -227,6 +256,7 @@ ENET_FISTA_PATH = Function(
             "            if abs(fall) < tol * J:",
         ),
     ],
+    equivalent={"block = min(left, 21)": "The length of a block is the student's choice."},
     explanation="Find the step once, since it does not depend on λ. Go from the largest λ down, "
     "starting each from the last fit and writing it into its own column. Running `fista` in "
     "blocks makes the test for convergence cheap, and each new block restarts the momentum, "

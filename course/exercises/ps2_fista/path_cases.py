@@ -30,7 +30,7 @@ def reaches_minimum(path: Any, *, X: Any, y: Any, lam: float, least: float) -> A
 
 
 def is_near(path: Any, *, expected: Any) -> Any:
-    return np.abs(path - expected).max() < 2e-3
+    return np.abs(path - expected).max() < 2e-3 * np.abs(expected).max()
 
 
 def _grid(X: Any, y: Any, alpha: float, shares: list[float]) -> np.ndarray:
@@ -39,7 +39,7 @@ def _grid(X: Any, y: Any, alpha: float, shares: list[float]) -> np.ndarray:
 
 def _converged(aspect: str, X: Any, y: Any, lambdas: Any, alpha: float, note: str = "") -> Case:
     expected = exact_path(X, y, lambdas, alpha)
-    close = Close(expected, rtol=0, atol=2e-4 * np.abs(expected).max())
+    close = Close(expected, rtol=0, atol=2e-3 * np.abs(expected).max())
     return Case(aspect, call(X, y, np.asarray(lambdas), alpha, **AMPLE), close, note=note)
 
 
@@ -98,7 +98,7 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("mixed penalties", call(X, y, lambdas, 0.5), Close(expected, rtol=0, atol=3e-3))
 
     # A step that is n times too short converges in the end, but not here.
-    X, y = random_problem(rng, 500, correlation=0.1)
+    X, y = random_problem(rng, 500, correlation=0.1, scales=6.0)
     lambdas = _grid(X, y, 0.9, [0.05])
     yield Case(
         aspect,

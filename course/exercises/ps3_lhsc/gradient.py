@@ -72,7 +72,7 @@ PARTIALS = Formula(
     "partial_formulas",
     "The partial derivatives",
     points=4,
-    variables={"d": (-1, -0.1), "y": (-1, 1), "x": (-3, 3), "lam": (0.1, 3), "beta": (-3, 3)},
+    variables={"d": (-1, -0.1), "y": [-1, 1], "x": (-3, 3), "lam": (0.1, 3), "beta": (-3, 3)},
     parts=("intercept's derivative", "coefficient's derivative"),
     reference=lambda d, y, x, lam, beta: (d * y, d * y * x + 2 * lam * beta),
     mistakes=[
@@ -117,7 +117,7 @@ PARTIALS = Formula(
             ("d y", "d y x - 2 lam beta"),
         ),
     ],
-    variations=[("y_i d_i", "2λβ_j + y_i x_ij d_i"), ("y*d", "2*(lambda*beta + x*y*d/2)")],
+    variations=[("y_i d_i", "2λβ_j + y_i x_ij d_i"), ("d/y", "2*(lambda*beta + x*y*d/2)")],
     explanation="The margin changes at the rate $y_i$ with $\\beta_0$ and $y_i x_{ij}$ with "
     "$\\beta_j$, so the chain rule gives $d\\,y$ and $d\\,y\\,x$. The penalty adds "
     "$2\\lambda\\beta_j$ to the second and nothing to the first.",
@@ -220,7 +220,7 @@ STEP = Formula(
     "step_formula",
     "A safe step",
     points=3,
-    variables={"sigma": (2, 12), "N": (3, 40), "lam": (0.05, 3)},
+    variables={"sigma": (2, 12), "N": range(3, 40), "lam": (0.05, 3)},
     reference=lambda sigma, N, lam: 1 / (sigma**2 / N + 2 * lam),
     mistakes=[
         Mistake(

@@ -120,6 +120,9 @@ def has_no_intercept(got: np.ndarray, expected: np.ndarray, arguments: dict[str,
     return got[1:].any() and not got[0].any()
 
 
+SHORTER_STEP = "A shorter step is safe too, and the path still converges and accelerates."
+NO_EARLY_STOP = "It uses all of max_iter, which is slower but gives the same minimisers."
+
 LHSC_PATH = Function(
     "lhsc_fista_path",
     "The path",
@@ -136,7 +139,7 @@ LHSC_PATH = Function(
                 _wrong(*PLAIN, *MATRIX),
                 _wrong("new, t_next", "new, 1"),
             ],
-            unbounded=[_wrong("range(max_iter)", "range(100000)")],
+            unbounded=[_wrong("range(max_iter)", "range(100000)", "1e-6", "1e-9")],
             left_sorted=[
                 _wrong(LOOP, "enumerate(np.sort(lambdas)[::-1])"),
                 _wrong(LOOP, "enumerate(np.sort(lambdas))"),
@@ -185,7 +188,45 @@ LHSC_PATH = Function(
             _wrong("norm(Z, 2) ** 2", "norm(Z, 2)"),
             _wrong(STEP, "1 / curvature"),
             _wrong(STEP, "1 / (curvature + lam)"),
-            _wrong(STEP, "0.1"),
+            _wrong(*PROX[:2], STEP, "0.05"),
+        ),
+        Mistake(
+            "step-too-short",
+            "The fit is still on its way when the steps run out. Is your step computed from the "
+            "data, as in 3.5?",
+            _wrong(STEP, "0.01"),
+            _wrong(STEP, "0.001"),
+        ),
+        Mistake(
+            "stops-early",
+            "The fit is left before it has settled. Does your test use tol, and the largest "
+            "absolute change of any entry?",
+            _wrong("np.abs(new - theta)", "(new - theta)"),
+            _wrong("(new - theta).max()", "(new - theta).min()"),
+            _wrong("1e-6", "1e-3"),
+        ),
+        Mistake(
+            "slope-wrong",
+            "The slope of the loss is not that of V. Call your lhs_grad, once it passes its check.",
+            _wrong("lhs_grad(u)", "np.where(u <= 1, -1, 1 / u)"),
+            _wrong("lhs_grad(u)", "np.where(u <= 0, -1, -1 / u)"),
+        ),
+        Mistake(
+            "lambda-stuck",
+            "Every column is fitted with the first λ. Which λ does your gradient receive?",
+            _wrong("ahead, lam)", "ahead, lambdas[0])"),
+        ),
+        Mistake(
+            "integers-truncated",
+            "The fractions have been cut off. An array made like X or lambdas holds integers if "
+            "they do.",
+            _wrong("len(lambdas)))", "len(lambdas)), X.dtype)"),
+        ),
+        Mistake(
+            "not-the-minimiser",
+            "That is not the minimiser of F. Evaluate classifier_gradient at one of your columns: "
+            "it should be almost 0. Is that the gradient which your steps follow, to the end?",
+            _wrong("lhs_grad(u)", "-1 / (1 + np.exp(u))"),
         ),
         Mistake(
             "stops-at-once",
@@ -215,6 +256,15 @@ LHSC_PATH = Function(
         edited(PATH, "np.abs(new - theta).max()", "np.sum((new - theta) ** 2)"),
         edited(PATH, "np.abs(new - theta).max()", "np.linalg.norm(gradient(X, y, new, lam))"),
     ],
+    equivalent={
+        "curvature = np.linalg.norm(Z, 2) ** 2": SHORTER_STEP,
+        "curvature = np.linalg.norm(Z, 2) ** 3 / len(y)": SHORTER_STEP,
+        "step = 1 / (curvature + 3 * lam)": SHORTER_STEP,
+        "if np.abs(theta).max() < tol:": NO_EARLY_STOP,
+        "if np.abs(theta + previous).max() < tol:": NO_EARLY_STOP,
+        "ahead = theta + (theta - previous)": "The limit of both schedules, which converges too.",
+        "ahead = theta + k / (k + 4) * (theta - previous)": "Another accelerating schedule.",
+    },
     explanation="The objective is smooth, so FISTA needs no prox: it is a gradient step from the "
     "extrapolated point. The singular value is computed once, while the step and the momentum "
     "start afresh at each $\\lambda$ and $\\theta$ carries over. Restarting the momentum when it "

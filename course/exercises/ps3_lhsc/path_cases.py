@@ -23,8 +23,8 @@ ASPECTS = {MINIMISER: 7, ORDER: 2, SCALE: 3, FLAT: 1, WARM_STARTS: 3, ACCELERATI
 
 ACCURACY = 5e-3
 WORST_CONDITION = 16
-FINAL_MARGIN = 250
-"""Where the slow problem's separable rows end. FISTA takes them to about 60 in 100 steps."""
+FINAL_MARGIN = 160
+"""Where the slow problem's separable rows end. FISTA takes them to about 40 in 100 steps."""
 
 
 def exact_path(X: np.ndarray, y: np.ndarray, lambdas: Any) -> np.ndarray:
@@ -51,7 +51,7 @@ def _easy_case(
         path = exact_path(X, y, lambdas)
         if all(_is_easy(X, y, *fit) for fit in zip(path.T, lambdas, strict=True)):
             arguments = call(X, y, lambdas, tol=TINY_TOL, max_iter=300)
-            return Case(aspect, arguments, Close(path, 0, ACCURACY))
+            return Case(aspect, arguments, Close(path, 0, ACCURACY), blame="not-the-minimiser")
 
 
 def _three_to_two(size: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -64,13 +64,14 @@ def _three_to_two(size: Any) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _large_feature_case(rng: np.random.Generator) -> Case:
-    size = int(rng.integers(6, 9))
+    """The intercept moves slowly here, so only the scores that the feature gives are compared."""
+    size = int(rng.integers(30, 36))
     feature, y = _three_to_two(size)
     X, y, lambdas = feature[:, None], rng.choice([-1, 1]) * y, np.array([1])
     return Case(
         SCALE,
-        call(X, y, lambdas, tol=TINY_TOL, max_iter=1500),
-        Close(exact_path(X, y, lambdas), 0, ACCURACY, through=np.diag([0.2, size])),
+        call(X, y, lambdas, tol=TINY_TOL, max_iter=800),
+        Close(exact_path(X, y, lambdas).round(9), 0, 4 * ACCURACY, through=np.array([[0, size]])),
         blame="step-too-long",
         note="one large feature, and every array of integers",
     )
@@ -95,7 +96,7 @@ def _balanced_cases(rng: np.random.Generator) -> Iterator[Case]:
     # The defaults are tried one at a time: together they let a wrong answer run for seconds.
     yield Case(FLAT, call(X, y, lambdas[1:], tol=0.05), Holds(portable(_is_given), (3, 1)))
     first = replace(coefficients, expected=path[:, :1])
-    yield Case(FLAT, call(X, y, lambdas[:1], max_iter=1000), first)
+    yield Case(FLAT, call(X, y, lambdas[:1], max_iter=300), first)
 
 
 def _is_given(path: np.ndarray) -> bool:
@@ -120,7 +121,7 @@ def _speed_cases(rng: np.random.Generator) -> list[Case]:
     margin u moves at the pace 1/u, so acceleration is read from `clock`, not from u.
     """
     size = round(rng.uniform(1.9, 2.1), 2)
-    stiff, labels = _three_to_two(0.75 * size)
+    stiff, labels = _three_to_two(1.1 * size)
     y = np.r_[np.repeat([1, -1], 3), labels]
     X = np.column_stack([np.r_[size * y[:6], 0 * stiff], np.r_[np.zeros(6), stiff]])
     curvature = np.mean(X[:, 0] ** 2)
