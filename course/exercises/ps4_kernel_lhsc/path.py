@@ -1,0 +1,84 @@
+"""The path, judged by its fitted values: α is not unique when K is singular."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from grader.exercises import Case, Close, Function, Holds, call, portable
+from solutions.validation import Array
+
+from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, disordered
+from . import speed
+from .path_mistakes import MISTAKES
+from .problems import exact_path, rbf_problem, singular_problem
+from .solvers import VARIATIONS
+
+FITS, ORDER, SCALES, SINGULAR = "RBF kernels", "λ in any order", "any scale", "singular kernels"
+MAX_ITER = 2000
+TOLERANCE = 0.01
+
+
+def fits_with_any_intercept(path: Array, *, K: Array, y: Array, fitted: Array) -> Any:
+    """While no margin exceeds 1, moving the intercept helps one class as it hurts the other."""
+    values = K @ path[1:, 0]
+    return np.abs(values - fitted).max() < 0.01 and (y * (path[0, 0] + values)).max() < 1.01
+
+
+def _converged(aspect: str, K: Array, y: Array, lambdas: Any, **rest: Any) -> Case:
+    grid = np.array(lambdas)
+    expect = Close(exact_path(K, y, grid), 0, TOLERANCE, through=np.c_[np.ones(len(y)), K])
+    return Case(aspect, call(K, y, grid, tol=TINY_TOL, max_iter=MAX_ITER), expect, **rest)
+
+
+def _cases(rng: np.random.Generator) -> Iterator[Case]:
+    def near(*lambdas: float) -> Array:
+        return (np.array(lambdas) * rng.uniform(1, 1.25, len(lambdas))).round(3)
+
+    yield _converged(FITS, *rbf_problem(rng), near(0.04))
+    # The default tol is loose for a rule that watches the objective.
+    K, y = rbf_problem(rng, 2, 3)
+    grid = near(0.15)
+    loosely = Close(exact_path(K, y, grid), 0, 5 * TOLERANCE, through=np.c_[np.ones(len(y)), K])
+    yield Case(FITS, call(K, y, grid), loosely)
+    K, y = rbf_problem(rng, 3, 3)
+    grid = near(0.4)
+    flat = portable(fits_with_any_intercept, K=K, y=y, fitted=K @ exact_path(K, y, grid)[1:, 0])
+    yield Case(
+        FITS,
+        call(K, y, grid, tol=TINY_TOL, max_iter=MAX_ITER),
+        Holds(flat, (len(y) + 1, 1)),
+        blame="stops-too-soon",
+        note="classes of equal size",
+    )
+    yield _converged(ORDER, *rbf_problem(rng, 2, 4), disordered(near(0.04, 0.1, 0.3, 1)))
+    K, y = rbf_problem(rng)
+    for scale, lam, size in ((0.25, 0.04, "small"), (3, 1, "large")):
+        yield _converged(SCALES, scale * K, y, near(lam), blame="bad-step", note=f"a {size} K")
+    yield _converged(
+        SINGULAR,
+        *singular_problem(rng),
+        near(0.15),
+        blame="singular-kernel",
+        note="integers, and K has rank 2",
+    )
+    yield from speed.cases(rng)
+
+
+PATH = Function(
+    "kernel_lhsc_path",
+    "The path",
+    points=20,
+    parameters=["K", "y", "lambdas", "tol", "max_iter"],
+    aspects={FITS: 6, ORDER: 3, SCALES: 2, SINGULAR: 3, WARM_STARTS: 3, ACCELERATION: 3},
+    cases=_cases,
+    reference=exact_path,
+    uses=["kernel_objective", "kernel_gradient"],
+    mistakes=MISTAKES,
+    variations=VARIATIONS,
+    explanation="Call `np.linalg.eigh` once. For each $\\lambda$ only the vector of step sizes "
+    "changes, and an iteration costs three products of a matrix with a vector. Nothing is divided "
+    "by an eigenvalue, so a singular $K$ needs no special care. Each $\\lambda$ starts from the "
+    "last result with fresh momentum. The model answer also restarts the momentum whenever it "
+    "points against the step, which is optional and saves most of the iterations.",
+)

@@ -1,0 +1,46 @@
+"""Kernel problems that are the same for every secret in all that matters, and their minimisers."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from solutions import lhsc, rbfdot
+from solutions.validation import Array
+
+from ..common.classification import two_classes
+
+Problem = tuple[Array, Array]
+
+
+def exact_path(
+    K: ArrayLike, y: ArrayLike, lambdas: ArrayLike, tol: float = 0, max_iter: int = 0
+) -> Array:
+    """The minimisers, whatever accuracy is asked for."""
+    return lhsc(K, y, "precomputed", lambdas, tol=1e-12).alpha
+
+
+def rbf_problem(
+    rng: np.random.Generator,
+    positives: int = 4,
+    negatives: int = 2,
+    separation: float = 0.5,
+    floor: float = 0.3,
+) -> Problem:
+    """Eigenvalues from `floor` to about 3: far from the identity, yet quick in any coordinates."""
+    while True:
+        X, y = two_classes(rng, positives, negatives, 3, separation)
+        K = rbfdot(0.25)(X)
+        spectrum = np.linalg.eigvalsh(K)
+        if spectrum[0] > floor and spectrum[-1] > 2.2:
+            return K, y
+
+
+def singular_problem(rng: np.random.Generator) -> Problem:
+    """An integer linear kernel of rank 2, with a zero row and an eigenvalue that rounds below 0."""
+    while True:
+        X, y = two_classes(rng, 2, 4, 2)
+        X = np.rint(X).astype(int)
+        K = X @ X.T
+        spectrum = np.linalg.eigvalsh(K)
+        awkward = spectrum[0] < 0 and not K.any(axis=1).all()
+        if awkward and 2.5 < spectrum[-2] < spectrum[-1] < 9 and np.abs(K @ y).max() > 2:
+            return K, y
