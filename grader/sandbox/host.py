@@ -56,7 +56,7 @@ class Sandbox:
         self.policy = policy
         self.control, theirs = socket.socketpair()
         self.channel = Channel(self.control)
-        self._folders: dict[str, str] = {}
+        self._folders: dict[str, Path] = {}
         program = "from grader.sandbox.server import main; main()"
         with theirs:
             self.process = subprocess.Popen(
@@ -82,8 +82,8 @@ class Sandbox:
 
     def folder(self, name: str) -> Path:
         """`work`, which children may write to, or `support`, which they may only read."""
-        self._folders = self._folders or self._reply()
-        return Path(self._folders[name])
+        self._folders = self._folders or {each: Path(path) for each, path in self._reply().items()}
+        return self._folders[name]
 
     def _request(self, sockets: list[socket.socket]) -> dict[str, Any]:
         self.folder("work")
