@@ -1,6 +1,7 @@
 """Fixtures for the whole suite, built on the example assignment of the authoring guide."""
 
 import dataclasses
+import os
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_code_cell
+from playwright.sync_api import sync_playwright
 
 from grader.authoring.compiler import load_plan
 from grader.authoring.release import release
@@ -19,6 +21,27 @@ from grader.sandbox.limits import Limits
 from grader.submissions.reading import read_work
 
 ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(autouse=True)
+def own_jupyter(tmp_path_factory, monkeypatch):
+    """Jupyter's files stay in the tests' folder, and its programs are this environment's."""
+    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
+        monkeypatch.setenv(name, str(tmp_path_factory.getbasetemp() / name))
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+
+@pytest.fixture
+def page():
+    if not shutil.which("chromium"):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        page.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda route: route.abort())
+        page.set_default_timeout(60_000)
+        yield page
+        browser.close()
 
 
 @pytest.fixture(scope="session")

@@ -1,21 +1,11 @@
 import json
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from grader.authoring.compiler import load_plan
 from grader.authoring.simulation import notebook_with
-
-
-@pytest.fixture(autouse=True)
-def own_jupyter(tmp_path, monkeypatch):
-    """Jupyter's files stay in the test's folder, and its programs are this environment's."""
-    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
-        monkeypatch.setenv(name, str(tmp_path / name))
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
 
 
 @pytest.fixture

@@ -1,15 +1,9 @@
 """`proxgrade mark`, in a real browser."""
 
-import shutil
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager
-
-import pytest
-
-sync_api = pytest.importorskip("playwright.sync_api")
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 
 TAG = "<img src=x onerror=window.ran=1>"
 ANSWER = (
@@ -33,17 +27,6 @@ def marking(course):
             server.send_signal(signal.SIGINT)
             server.communicate(timeout=120)
     assert server.returncode == 0
-
-
-@pytest.fixture
-def page():
-    with sync_api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page()
-        page.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda route: route.abort())
-        page.set_default_timeout(60_000)
-        yield page
-        browser.close()
 
 
 def enter(page, field, text):
