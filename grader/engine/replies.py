@@ -34,8 +34,10 @@ def _axes(described: dict[str, Any]) -> dict[str, Any]:
         for each in items(described.get("contours"), dict)
         for points in _points([each.get("points")])
     ]
+    curves = _points(described.get("curves"))
     return {
-        "curves": _points(described.get("curves")),
+        "curves": curves,
+        "names": [*items(described.get("names"), str), *[""] * len(curves)][: len(curves)],
         "contours": contours,
         **{name: text(described.get(name)) for name in ("xscale", "yscale", "xlabel", "ylabel")},
         **{name: items(described.get(name), str) for name in ("legend", "texts")},

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -125,12 +126,14 @@ class Curves(Criterion):
     """The figure shows each (x, y), as a line or as points, in any order, among anything else.
 
     On an axis named in `log`, a logarithmic scale and plotted logarithms both count. With
-    `log_required` false, so do the plain values on a linear scale.
+    `log_required` false, so do the plain values on a linear scale. `not_named` is a pattern for
+    the legend entries that belong to other curves.
     """
 
     curves: list[Any]
     log: str = ""
     log_required: bool = True
+    not_named: str = ""
 
     def _readings(self, values: np.ndarray, axis: str, scale: str) -> list[np.ndarray]:
         if axis not in self.log or scale != "linear":
@@ -144,7 +147,8 @@ class Curves(Criterion):
             _same_curve(curve, np.column_stack([across, up]))
             for across in self._readings(x, "x", axes["xscale"])
             for up in self._readings(y, "y", axes["yscale"])
-            for curve in axes["curves"]
+            for curve, name in zip(axes["curves"], axes["names"], strict=True)
+            if not (self.not_named and re.search(self.not_named, name, re.IGNORECASE))
         )
 
     def met(self, values: list[Any]) -> bool:

@@ -21,7 +21,11 @@ def offstage() -> Iterator[list[Any]]:
     def ignore(*args: Any, **kwargs: Any) -> None:
         pass
 
-    plt.show = plt.close = ignore
+    def show(*args: Any, **kwargs: Any) -> None:
+        # As in a notebook, whatever pyplot draws next goes on a new figure.
+        plt.figure()
+
+    plt.show, plt.close = show, ignore
     # A fresh current figure, so that bare `plt.plot` calls do not draw on an older one.
     if before:
         plt.figure()
@@ -44,13 +48,36 @@ def _points(xy: Any) -> np.ndarray:
     return np.array(np.ma.filled(xy, np.nan), dtype=float).reshape(-1, 2)
 
 
+def _style(line: Any) -> tuple[str, ...]:
+    return str(line.get_color()), line.get_linestyle(), str(line.get_marker())
+
+
+def _legend_name(artist: Any, legends: list[Any]) -> str:
+    """Its own label, or for `legend(["a", "b"])` that of the one entry drawn like it."""
+    entries = [
+        (handle, text.get_text())
+        for legend in legends
+        for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=False)
+    ]
+    if artist.get_label() in (text for _, text in entries):
+        return artist.get_label()
+    alike = [
+        text
+        for handle, text in entries
+        if type(handle) is type(artist)
+        and hasattr(artist, "get_marker")
+        and _style(handle) == _style(artist)
+    ]
+    return alike[0] if len(alike) == 1 else ""
+
+
 def _describe_axes(axes: Any) -> dict[str, Any]:
     from matplotlib.collections import LineCollection, PathCollection
     from matplotlib.contour import ContourSet
 
     # Guide lines such as `axhline` are not in data coordinates, and are left out.
     curves = [
-        _points(line.get_xydata())
+        (line, _points(line.get_xydata()))
         for line in axes.lines
         if line.get_visible() and line.get_transform() == axes.transData
     ]
@@ -61,13 +88,14 @@ def _describe_axes(axes: Any) -> dict[str, Any]:
                 levels = np.asarray(artist.levels)[index : index + 1 + artist.filled].tolist()
                 contours.append({"levels": levels, "points": _points(path.vertices)})
         elif isinstance(artist, PathCollection):
-            curves.append(_points(artist.get_offsets()))
+            curves.append((artist, _points(artist.get_offsets())))
         elif isinstance(artist, LineCollection):
-            curves += [_points(segment) for segment in artist.get_segments()]
+            curves += [(artist, _points(segment)) for segment in artist.get_segments()]
     figure = axes.figure
     legends = [legend for legend in (axes.get_legend(), *figure.legends) if legend]
     return {
-        "curves": curves,
+        "curves": [points for _, points in curves],
+        "names": [_legend_name(artist, legends) for artist, _ in curves],
         "contours": contours,
         "xscale": axes.get_xscale(),
         "yscale": axes.get_yscale(),

@@ -173,7 +173,7 @@ class Runner:
         returned: list[Any] = []
         with figures.offstage() as drawn:
             invoke(lambda *args, **kwargs: returned.append(self.names[name](*args, **kwargs)), call)
-        for figure in figures.figures_of(returned[0] if returned else None, drawn)[-1:]:
+        for figure in figures.figures_of(returned[0] if returned else None, drawn)[:1]:
             figure.savefig(png, format="png", dpi=90, bbox_inches="tight")
         return {"png": base64.b64encode(png.getvalue()).decode()}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 from typing import Any
 
@@ -137,13 +138,26 @@ def _diagnose(
     return part, *_symptom(got[part], key.expected[part], key.at), 0
 
 
+def _readable_share(key: FormulaKey, answer: Any) -> float:
+    """What the other parts earn when one cannot be read."""
+    if not isinstance(answer, list) or len(answer) != len(key.parts) or len(answer) == 1:
+        return 0.0
+    right = 0
+    for part, item in enumerate(answer):
+        alone = [item if place == part else None for place in range(len(answer))]
+        with contextlib.suppress(Unreadable, WrongForm):
+            right += _parts_agree(key, best_reading(key, alone)[1], key.expected)[part]
+    return float(right / len(answer))
+
+
 def judge_formula(key: FormulaKey, answer: Any) -> Verdict:
     if is_blank(answer):
         return UNANSWERED
     try:
         parts, got = best_reading(key, answer)
     except Unreadable as error:
-        return Verdict("wrong", f"The formula cannot be read: {error}", mistake="unreadable")
+        message = f"The formula cannot be read: {error}"
+        return Verdict("wrong", message, _readable_share(key, answer), "unreadable")
     except WrongForm as error:
         return Verdict("wrong", str(error), mistake="wrong-form")
     latex = r", \quad ".join(r"\ldots" if part.text == "nan" else typeset(part) for part in parts)

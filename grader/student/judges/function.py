@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..calls import Call, Outcome, Portable
-from ..criteria import Close, shaped_like
+from ..criteria import Close, Criterion, shaped_like
 from ..keys import UNANSWERED, Attempt, FunctionKey, Slip, Trial, Verdict
 from ..values import as_array, listing, show
 from .symptoms import HINTS, symptom
@@ -112,8 +112,6 @@ def _diagnose(key: FunctionKey, mine: Attempt, failed: list[int]) -> Diagnosis:
         spotted = _spotted(key, slip, mine, failed)
         if spotted and 2 * len(spotted) >= len(with_values):
             return Diagnosis(slip.name, spotted[0])
-    if best and nearest and best.same_values > 1:
-        return Diagnosis(nearest.name, (best.shared or failed)[0])
     first = key.trials[failed[0]]
     seen = symptom(first.criterion, mine.outcomes[_culprit(first, mine)])
     if seen or first.blame:
@@ -123,11 +121,29 @@ def _diagnose(key: FunctionKey, mine: Attempt, failed: list[int]) -> Diagnosis:
         trial = key.trials[index]
         if seen := symptom(trial.criterion, mine.outcomes[_culprit(trial, mine)]):
             return Diagnosis(seen, index)
+    # At an edge, such as a parameter of 0, unrelated slips often give the same values.
+    if best and nearest and best.same_values > 1 and 3 * len(best.shared) >= len(failed):
+        return Diagnosis(nearest.name, best.shared[0])
     return Diagnosis(None, failed[0])
 
 
-def _account(key: FunctionKey, call: int, outcome: Outcome, note: str) -> str:
+def _sample_of(array: np.ndarray, criterion: Criterion) -> str:
+    """A little of a long result: its worst entry, if that can be told."""
+    if (
+        isinstance(criterion, Close)
+        and criterion.through is None
+        and array.shape == criterion.expected.shape
+    ):
+        errors = np.nan_to_num(np.abs(array - criterion.expected), nan=np.inf)
+        place = np.unravel_index(errors.argmax(), array.shape)
+        return f", with {show(float(array[place]))} at {[int(index) for index in place]}"
+    return f", starting {show(array.ravel()[:4])}"
+
+
+def _account(key: FunctionKey, trial: Trial, call: int, outcome: Outcome) -> str:
     """What was tried and what came back."""
+    if key.draws and outcome.kind == "value":
+        return "Your figure is not as the exercise asks."
     tried = listing(
         [
             f"{name} = {'a function' if isinstance(value, Portable) else show(value)}".replace(
@@ -138,21 +154,16 @@ def _account(key: FunctionKey, call: int, outcome: Outcome, note: str) -> str:
     )
     if outcome.kind == "value":
         array = as_array(outcome.value)
-        start = (
-            f", starting {show(array.ravel()[:4])}" if array is not None and array.size > 8 else ""
-        )
-        result = (
-            "your figure was not right"
-            if key.draws
-            else f"you returned {show(outcome.value)}{start}"
-        )
+        result = f"you returned {show(outcome.value)}"
+        if array is not None and array.size > 8:
+            result += _sample_of(array, trial.criterion)
     elif outcome.kind == "diverged":
         result = "your function blew up"
     elif outcome.kind == "stopped":
         result = f"your function {outcome.detail}"
     else:
         result = f"your function raised {outcome.error}: {outcome.detail.lstrip(', ')}"
-    return f"With {tried or 'no arguments'}{f' ({note})' if note else ''} {result}."
+    return f"With {tried or 'no arguments'}{f' ({trial.note})' if trial.note else ''} {result}."
 
 
 def judge_function(key: FunctionKey, outcomes: list[Outcome]) -> Verdict:
@@ -191,5 +202,5 @@ def judge_function(key: FunctionKey, outcomes: list[Outcome]) -> Verdict:
         advice += " It also alters an argument, which it must leave as it was."
     if passed := [aspect for aspect in key.aspects if aspect not in lost]:
         advice += f" (Right on {listing(passed)}; not on {listing(lost)}.)"
-    message = f"{_account(key, call, outcomes[call], trial.note)} {advice}"
+    message = f"{_account(key, trial, call, outcomes[call])} {advice}"
     return Verdict("wrong", message, max(earned, credit) * kept, mistake, call=call, advice=advice)

@@ -95,7 +95,8 @@ def judge_number(key: NumberKey, variant: Variant, answer: Any) -> Verdict:
         return Verdict("right", said, 1.0)
     mistake, hint, credit = _diagnose(key, variant, got, right)
     wrong = [part for part, good in zip(key.parts, right, strict=True) if not good]
-    where = f"Look again at {listing(wrong)}." if key.parts[1:] else "That is not it."
-    return Verdict(
-        "wrong", f"{said} {where} {hint}", float(np.where(right, 1, credit).mean()), mistake
-    )
+    if key.parts[1:]:
+        said += f" Look again at {listing(wrong)}."
+    elif not mistake:
+        said += " That is not it."
+    return Verdict("wrong", f"{said} {hint}", float(np.where(right, 1, credit).mean()), mistake)

@@ -2,10 +2,22 @@
 
 from fractions import Fraction
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from grader.exercises import Case, Choice, Formula, Function, Mistake, Number, call
+from grader.exercises import (
+    Case,
+    Choice,
+    Curves,
+    Figure,
+    Formula,
+    Function,
+    Labelled,
+    Mistake,
+    Number,
+    call,
+)
 from grader.exercises.base import Setting
 from grader.student.calls import invoke
 from grader.student.judges.choice import judge_choice
@@ -80,6 +92,7 @@ def test_all_that_apply(answer, fraction):
         (("1 - x", "x > 1"), 0.5, "wrong-sign"),
         (("(x - 1) 1.00001", "x > 1"), 0.5, "constant-factor"),
         (("x > 1", "x - 1"), 0, "wrong-order"),
+        (("x - 1", "w > 0"), 0.5, "unreadable"),
     ],
 )
 def test_a_case_is_judged_only_where_it_holds(answer, fraction, mistake):
@@ -118,6 +131,11 @@ def diverges(a):
         (lambda a: 2 * a.mean(), 0, "wrong-shape"),
         (lambda a: 2 * abs(a), 0.25, "sign-lost"),
         (lambda a: a, 0, "constant-factor"),
+        (lambda a: 2 * a + 1, 0, "constant-term"),
+        (lambda a: 2 * a[::-1], 0, "wrong-order"),
+        (lambda a: np.trunc(2 * a), 0, "fractions-lost"),
+        (lambda a: np.r_[2 * a[:-1], 0 * a[-1:]], 0, "left-unfilled"),
+        (lambda a: np.r_[2 * a[:-1], -2 * a[-1:]], 0, "some-signs-wrong"),
         (lambda a: (2 * a, 1), 0, "extra-values"),
         (lambda a: None, 0, "no-return"),
         (lambda a: a.nothing, 0, "raises-error"),
@@ -141,6 +159,35 @@ def test_functions(function, fraction, mistake):
     key = key_of(exercise)
     verdict = judge_function(key, [invoke(function, each) for each in key.calls])
     assert (verdict.fraction, verdict.mistake) == (fraction, mistake)
+
+
+@pytest.mark.parametrize(
+    ("drawing", "right"),
+    [
+        ("plt.plot(x, x, label='up'); plt.plot(x, -x, label='down'); plt.legend(); label()", True),
+        ("plt.plot(x, x, x, -x); plt.legend(['Up', 'Down']); label(); plt.show()", True),
+        ("plt.plot(x, x, label='down'); plt.plot(x, -x, label='up'); plt.legend(); label()", False),
+        ("plt.plot(x, x, x, -x); plt.legend(['Down', 'Up']); label()", False),
+        ("plt.plot(x, x, x, -x); plt.legend(['up', 'down']); plt.show(); label()", False),
+    ],
+)
+def test_figures_are_judged_as_a_notebook_would_show_them(drawing, right):
+    x = np.arange(1.0, 5)
+    drawn = call(x)
+    cases = [
+        Case("all", drawn, Curves([(x, x)], not_named="down")),
+        Case("all", drawn, Labelled(2)),
+    ]
+    key = key_of(
+        Figure("f", "", points=1, parameters=["x"], aspects={"all": 1}, cases=lambda rng: cases)
+    )
+    plt.switch_backend("agg")
+    function = eval(
+        f"lambda x: [{drawing.replace(';', ',')}]",
+        {"plt": plt, "label": lambda: plt.gca().set(xlabel="x", ylabel="y")},
+    )
+    verdict = judge_function(key, [invoke(function, drawn, draws=True)])
+    assert (verdict.state == "right") == right
 
 
 def test_ids_keep_the_variants_that_released_notebooks_gave_them():
