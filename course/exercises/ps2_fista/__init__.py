@@ -5,7 +5,19 @@ import numpy as np
 from grader.exercises import Assignment
 
 from ..common.regression import diabetes_data, exact_path, exact_weights
-from . import by_hand, certificate, data_term, iterations, path, penalty, rates, selection, written
+from . import (
+    by_hand,
+    certificate,
+    data_term,
+    iterations,
+    path,
+    penalty,
+    prox_function,
+    rates,
+    residual,
+    selection,
+    written,
+)
 
 DIABETES = diabetes_data()
 GRID = np.geomspace(2, 1e-3, 30)
@@ -16,10 +28,12 @@ ASSIGNMENT = Assignment(
     exercises=[
         *data_term.EXERCISES,
         *penalty.EXERCISES,
+        *prox_function.EXERCISES,
         *by_hand.EXERCISES,
         *iterations.EXERCISES,
         *rates.EXERCISES,
         *certificate.EXERCISES,
+        *residual.EXERCISES,
         *path.EXERCISES,
         *selection.EXERCISES,
         *written.EXERCISES,

@@ -1,14 +1,11 @@
 """Part 3: the optimality residual, and what it certifies."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from grader.exercises import Case, Choice, Close, Formula, Function, Mistake, call, edited
-from solutions import enet_gradient, soft_threshold
-
-from ..common.regression import exact_weights, integer_problem, random_problem, sparse_problem
+from grader.exercises import Choice, Formula, Mistake
+from solutions import soft_threshold
 
 PREDICT_STOPPING = Choice(
     "predict_stopping",
@@ -38,14 +35,10 @@ PREDICT_STOPPING = Choice(
 )
 
 
-def _entries(g: Any, w: Any, lam: float, alpha: float) -> tuple[Any, Any]:
+def distances(g: Any, w: Any, lam: float, alpha: float) -> tuple[Any, Any]:
     """The size of the least subgradient, where a weight is not zero and where it is."""
     moving = g + lam * (1 - alpha) * w + lam * alpha * np.sign(w)
     return np.abs(moving), np.abs(soft_threshold(g, lam * alpha))
-
-
-def residual(X: Any, y: Any, w: Any, lam: float, alpha: float) -> float:
-    return float(np.linalg.norm(np.where(w, *_entries(enet_gradient(X, y, w), w, lam, alpha))))
 
 
 HINTS = {
@@ -63,6 +56,12 @@ HINTS = {
     "the gradient can it cancel?",
     "negative-distance": "When the interval of slopes contains 0, how far is it from 0?",
     "one-side-only": "At a zero weight, the gradient may be too large in either direction.",
+    "sign-of-gradient": "The slope of |w| depends on the weight alone. Whose sign do you take?",
+    "lambda-lost": "With λ = 0 the penalty has no slope at all. Does λ multiply every part of it?",
+    "penalty-not-differentiated": "You need the slope of each part of the penalty. Have you "
+    "differentiated both, with respect to w?",
+    "interval-widened": "At a zero weight the penalty's slopes can cancel some of the gradient. "
+    "Should the distance be more than |g|, or less?",
 }
 MOVING, RESTING = "g + lam * (1 - alpha) * w + lam * alpha * np.sign(w)", "np.abs(g) - lam * alpha"
 AT_REST = f"np.maximum({RESTING}, 0)"
@@ -91,10 +90,28 @@ SLIPS = {
         ("g + lam * w + lam * np.sign(w)", "np.maximum(np.abs(g) - lam, 0)"),
         ("g + lam * np.sign(w)", "np.maximum(np.abs(g) - lam, 0)"),
         (MOVING, "np.maximum(np.abs(g) - lam, 0)"),
+        (MOVING.replace("(1 - alpha) * ", ""), AT_REST),
+        (MOVING.replace("lam * alpha", "lam"), AT_REST),
     ],
     "kink-ignored": [(MOVING, "np.abs(g)"), (MOVING, "0 * g")],
-    "negative-distance": [(MOVING, RESTING), (MOVING, f"np.abs({RESTING})")],
+    "negative-distance": [
+        (MOVING, RESTING),
+        (MOVING, f"np.abs({RESTING})"),
+        (MOVING, f"np.minimum({RESTING}, 0)"),
+    ],
     "one-side-only": [(MOVING, "np.maximum(g - lam * alpha, 0)")],
+    "sign-of-gradient": [(MOVING.replace("sign(w)", "sign(g)"), AT_REST)],
+    "lambda-lost": [
+        (MOVING.replace("lam * (1", "(1"), AT_REST),
+        (MOVING.replace("lam * alpha", "alpha"), AT_REST),
+        (MOVING, AT_REST.replace("lam * alpha", "alpha")),
+    ],
+    "penalty-not-differentiated": [
+        (MOVING.replace("np.sign(w)", "w"), AT_REST),
+        (MOVING.replace("* w +", "* w**2 / 2 +"), AT_REST),
+        (MOVING.replace("* w +", "+"), AT_REST),
+    ],
+    "interval-widened": [(MOVING, "np.abs(g) + lam * alpha"), (MOVING, "np.abs(g + lam * alpha)")],
 }
 
 RESIDUAL_FORMULAS = Formula(
@@ -103,7 +120,7 @@ RESIDUAL_FORMULAS = Formula(
     points=4,
     variables={"g": (-3, 3), "w": (-2, 2), "lam": (0, 3), "alpha": (0, 1)},
     parts=("distance where w is not 0", "distance where w is 0"),
-    reference=_entries,
+    reference=distances,
     edges=lambda g, w, lam, alpha: [{"g": lam * alpha}, {"g": -lam * alpha}],
     mistakes=[
         *(
@@ -131,117 +148,6 @@ RESIDUAL_FORMULAS = Formula(
     r"$\max(|g| - \lambda\alpha, 0)$.",
 )
 
-
-def _cases(rng: np.random.Generator) -> Iterator[Case]:
-    def with_zeros(alpha: float) -> Any:
-        """Three zero weights: one that is content, and one pulled each way."""
-        X, _ = random_problem(rng, 9, 5)
-        w = np.array([rng.uniform(1.2, 2), -rng.uniform(0.3, 0.8), 0, 0, 0]).round(1)
-        gradient = rng.uniform([0.3, -2, 1.5, -2.5, 0.05], [1, -1, 2.5, -1.5, 0.15])
-        y = X @ (w - np.linalg.solve(X.T @ X / len(X), gradient))
-        return call(X, y, w, round(rng.uniform(0.7, 0.9), 2), alpha)
-
-    for alpha in (0.3, 1.0):
-        yield Case("weights of both signs and zeros", with_zeros(alpha))
-    dense = rng.uniform(0.2, 0.8, 3).round(2) * [1, -1, 1e-3]
-    for alpha in (0.7, 0.0):
-        yield Case("no zero weights", call(*random_problem(rng), dense, 1.5, alpha))
-    X, y, lam = sparse_problem(rng, 0.6)
-    yield Case(
-        "weights of both signs and zeros",
-        call(X, y, exact_weights(X, y, lam, 0.6), lam, 0.6),
-        Close(0, atol=1e-5),
-        note="w is the minimiser",
-    )
-    whole = call(*integer_problem(rng, 13), np.array([4, -3, 0]), 1, 0.35)
-    yield Case("integers", whole, note="integers")
-
-
-PLAIN = f"""
-def f(X, y, w, lam, alpha):
-    g = X.T @ (X @ w - y) / len(y)
-    r = np.where(w != 0, {MOVING}, {AT_REST})
-    return np.linalg.norm(r)
-"""
-NORM = "np.linalg.norm(r)"
-
-OPTIMALITY_RESIDUAL = Function(
-    "optimality_residual",
-    "The optimality residual",
-    points=5,
-    parameters=("X", "y", "w", "lam", "alpha"),
-    aspects={"weights of both signs and zeros": 3, "no zero weights": 1, "integers": 1},
-    cases=_cases,
-    reference=residual,
-    uses=("data_gradient", "penalty_prox"),
-    mistakes=[
-        *(
-            Mistake(name, HINTS[name], *(edited(PLAIN, MOVING, a, AT_REST, b) for a, b in forms))
-            for name, forms in SLIPS.items()
-        ),
-        Mistake(
-            "wrong-norm",
-            "The distances are right. The question asks for their Euclidean length.",
-            *(
-                edited(PLAIN, NORM, form)
-                for form in ("np.abs(r).max()", "np.abs(r).sum()", "r @ r", "np.mean(r**2) ** 0.5")
-            ),
-            credit=0.5,
-        ),
-        Mistake(
-            "vector-returned",
-            "Those are the distances, one for each weight. Combine them into one number.",
-            *(edited(PLAIN, NORM, form) for form in ("r", "np.abs(r)")),
-            credit=0.5,
-        ),
-        Mistake(
-            "cases-mixed-up",
-            "Which weights get which formula? A negative weight is not at the kink.",
-            *(edited(PLAIN, "w != 0", form) for form in ("w == 0", "w > 0", "False")),
-        ),
-        Mistake(
-            "small-counted-as-zero",
-            "A small weight is not at the kink. The prox gives exact zeros, so test for those.",
-            edited(PLAIN, "w != 0", "np.abs(w) > 1e-3"),
-        ),
-        Mistake(
-            "mean-lost",
-            "The gradient is an average over the rows. You can call your own data_gradient.",
-            edited(PLAIN, " / len(y)", ""),
-        ),
-        Mistake(
-            "step-length",
-            "That is the length of a proximal step, which is another measure. Use your two "
-            "formulas from the last question.",
-            edited(PLAIN, NORM, "np.linalg.norm(w - penalty_prox(w - g, 1, lam, alpha))"),
-        ),
-        Mistake(
-            "integers-truncated",
-            "Fractions were cut off. An array made like an integer array holds integers too.",
-            edited(PLAIN, NORM, "np.linalg.norm(r.astype(w.dtype))"),
-        ),
-    ],
-    variations=[
-        PLAIN,
-        edited(PLAIN, "w != 0", "~np.isclose(w, 0)", AT_REST, "penalty_prox(g, 1, lam * alpha, 1)"),
-        """
-        def f(X, y, w, lam, alpha):
-            total = 0
-            for g, weight in zip(data_gradient(X, y, w), w):
-                g += lam * (1 - alpha) * weight
-                low = g + (lam * alpha if weight > 0 else -lam * alpha)
-                high = g + (lam * alpha if weight >= 0 else -lam * alpha)
-                total += max(low, -high, 0) ** 2
-            return total**0.5
-        """,
-    ],
-    equivalent={
-        "off_zero = g + lam * (1 - alpha) * w + lam * alpha / np.sign(w)": "Where this is used, "
-        "the sign is 1 or −1, which is its own reciprocal."
-    },
-    explanation="Compute both formulas of 3.1 for every weight, choose between them with "
-    "`np.where(w != 0, ...)`, and take the norm.",
-)
 
 CERTIFICATE_FORMULA = Formula(
     "certificate_formula",
@@ -291,4 +197,4 @@ CERTIFICATE_FORMULA = Formula(
     r"$d = r/\mu$, where it is $r^2/2\mu$.",
 )
 
-EXERCISES = [PREDICT_STOPPING, RESIDUAL_FORMULAS, OPTIMALITY_RESIDUAL, CERTIFICATE_FORMULA]
+EXERCISES = [PREDICT_STOPPING, RESIDUAL_FORMULAS, CERTIFICATE_FORMULA]

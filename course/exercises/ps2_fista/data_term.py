@@ -123,8 +123,8 @@ DATA_GRADIENT = Function(
         ),
         Mistake(
             "divided-by-columns",
-            "Are you dividing by the number of rows, or by the number of features?",
-            *_gradients("X.T @ (X @ w - y) / len(w)"),
+            "The number of features has got into your divisor. What do you average over?",
+            *_gradients("X.T @ (X @ w - y) / len(w)", "X.T @ (X @ w - y) / X.size"),
         ),
         Mistake(
             "factor-two",
@@ -136,6 +136,26 @@ DATA_GRADIENT = Function(
             "brackets",
             "Only one of your two terms is averaged. Check the brackets.",
             *_gradients("X.T @ X @ w - X.T @ y / len(y)", "X.T @ X @ w / len(y) - X.T @ y"),
+        ),
+        Mistake(
+            "summed-to-one-number",
+            "That is one number, and each weight needs its own. The matrix product has already "
+            "summed over the rows, so no further sum or mean is needed.",
+            *_gradients("np.mean(X.T @ (X @ w - y))", "np.sum(X.T @ (X @ w - y)) / len(y)"),
+        ),
+        Mistake(
+            "residual-wrong",
+            "Look at what you multiply by the transpose of X. It should be each row's prediction "
+            "less its target.",
+            *_gradients(
+                *(f"X.T @ ({r}) / len(y)" for r in ("X @ w + y", "X @ w", "-y", "(X @ w - y) ** 2"))
+            ),
+        ),
+        Mistake(
+            "chain-rule-stopped",
+            "That has one entry for each row. How fast does a row's prediction change with each "
+            "weight?",
+            *_gradients("(X @ w - y) / len(y)"),
         ),
         Mistake(
             "shapes-mismatched",

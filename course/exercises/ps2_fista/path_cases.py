@@ -12,14 +12,16 @@ from solutions import enet_gradient, enet_lipschitz, enet_objective, enet_prox, 
 from ..common.paths import ACCELERATION, BUDGET, TINY_TOL, WARM_STARTS, disordered, speed_cases
 from ..common.regression import exact_path, integer_problem, random_problem
 
+STOPPING = "when to stop"
 ASPECTS = {
     "mixed penalties": 3,
     "the lasso and ridge ends": 2,
-    "data of any shape, scale and type": 3,
-    "λ in any order": 2,
+    "data of any shape, scale and type": 2,
+    "λ in any order": 1,
     "duplicate columns": 1,
     WARM_STARTS: 3,
     ACCELERATION: 3,
+    STOPPING: 2,
 }
 AMPLE = {"tol": TINY_TOL, "max_iter": 600}
 
@@ -30,7 +32,51 @@ def reaches_minimum(path: Any, *, X: Any, y: Any, lam: float, least: float) -> A
 
 
 def is_near(path: Any, *, expected: Any) -> Any:
-    return np.abs(path - expected).max() < 2e-3 * np.abs(expected).max()
+    return np.abs(path - expected).max() < 1e-2 * np.abs(expected).max()
+
+
+def has_settled(path: Any, *, expected: Any) -> Any:
+    """A fit that is far off fails `is_near`, and need not lose marks twice."""
+    return not 2e-6 < np.abs(path - expected).max() / np.abs(expected).max() < 1e-2
+
+
+def has_moved(path: Any) -> Any:
+    return path.any()
+
+
+def differ(one: Any, other: Any) -> Any:
+    return (one != other).any()
+
+
+def counts_steps(*paths: Any, optimum: Any, stride: float) -> Any:
+    """`paths` had budgets of 2, 6 and 10, and one plain step covers `stride`.
+
+    Four more blocks go as far as dozens of steps, and each four less far than the last. A line
+    search that lengthens its steps may go as far, but gathers pace.
+    """
+    first, second = -np.diff(np.linalg.norm(np.hstack(paths) - optimum[:, None], axis=0))
+    return not (first > 30 * stride and 0 < second < first)
+
+
+def _stopping_cases(speed: list[Case], optimum: Any, stride: float) -> Iterator[Case]:
+    """These look again at the results of the `speed` cases, and add only one short call."""
+    made = [run for case in speed if isinstance(case.calls, list) for run in case.calls]
+    runs = {run.kwargs["max_iter"]: run for run in made if len(run.args[2]) == 1}
+    longest, column = runs[max(runs)], (len(optimum), 1)
+    lenient = call(*longest.args, tol=1e12, max_iter=max(runs))
+    short = "too few steps to converge"
+    for calls, test, blame, note in (
+        ([longest], portable(has_moved), "unfinished-fit-dropped", short),
+        ([runs[BUDGET], longest], portable(differ), "budget-unused", short),
+        (
+            [runs[2], runs[6], runs[10]],
+            portable(counts_steps, optimum=optimum, stride=stride),
+            "blocks-counted",
+            short,
+        ),
+        ([longest, lenient], portable(differ), "tol-ignored", "a tol that any fit meets"),
+    ):
+        yield Case(STOPPING, calls, Holds(test, column), blame, note)
 
 
 def _grid(X: Any, y: Any, alpha: float, shares: list[float]) -> np.ndarray:
@@ -58,7 +104,9 @@ def _speed_cases(rng: np.random.Generator) -> list[Case]:
     y = X @ (optimum + np.linalg.solve(X.T @ X / rows, slope))
     grad, prox = partial(enet_gradient, X, y), partial(enet_prox, lam=lam, alpha=alpha)
     unaccelerated = partial(fista, grad, prox, np.zeros(4), 1 / enet_lipschitz(X), momentum="none")
-    return speed_cases(lambda lambdas: (X, y, lambdas, alpha), lam, optimum, unaccelerated)
+    speed = speed_cases(lambda lambdas: (X, y, lambdas, alpha), lam, optimum, unaccelerated)
+    stride = float(np.linalg.norm(unaccelerated(3) - unaccelerated(2)))
+    return [*_stopping_cases(speed, optimum, stride), *speed]
 
 
 def cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -100,11 +148,12 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     # A step that is n times too short converges in the end, but not here.
     X, y = random_problem(rng, 500, correlation=0.1, scales=6.0)
     lambdas = _grid(X, y, 0.9, [0.05])
-    yield Case(
-        aspect,
-        call(X, y, lambdas, 0.9, tol=TINY_TOL, max_iter=BUDGET),
-        Holds(portable(is_near, expected=exact_path(X, y, lambdas, 0.9)), (3, 1)),
-        blame="step-too-short",
-        note="an easy problem with many rows",
+    easy = call(X, y, lambdas, 0.9, tol=TINY_TOL, max_iter=BUDGET)
+    expected, note = exact_path(X, y, lambdas, 0.9), "an easy problem with many rows"
+    near, settled = (
+        Holds(portable(test, expected=expected), (3, 1)) for test in (is_near, has_settled)
     )
+    yield Case(aspect, easy, near, "step-too-short", note)
     yield from _speed_cases(rng)
+    # With the gradient taken at the iterate, the error falls only as a power of the step count.
+    yield Case(ACCELERATION, easy, settled, "gradient-at-wrong-point", note)

@@ -1,15 +1,11 @@
 """Part 1, the half with kinks: the penalty's prox, and the λ that leaves no weight."""
 
-from collections.abc import Iterator
-from functools import partial
-
 import numpy as np
 
-from grader.exercises import Case, Formula, Function, Mistake, call
+from grader.exercises import Formula, Mistake
 from solutions import enet_prox, lambda_max
 
 from .data_term import ROWS
-from .writing import returning
 
 VARIABLES = {"v": (-4, 4), "step": (0.1, 1.8), "lam": (0, 3), "alpha": (0, 1)}
 THRESHOLD, DIVISOR = "step * lam * alpha", "(1 + step * lam * (1 - alpha))"
@@ -49,6 +45,24 @@ SLIPS = {
             (THRESHOLD, "(1 + step * lam * alpha)"),
         ],
     ),
+    "step-inverted": (
+        "A longer step should let the penalty act more, not less. Multiply your equation through "
+        "by s.",
+        [
+            ("lam * alpha / step", "(1 + lam * (1 - alpha) / step)"),
+            ("lam * alpha / step", DIVISOR),
+            (THRESHOLD, "(1 / step + lam * (1 - alpha))"),
+            ("lam * alpha", "(1 / step + lam * (1 - alpha))"),
+        ],
+    ),
+    "lambda-lost": (
+        "With λ = 0 there is no penalty, and the prox should change nothing. Does yours?",
+        [("step * alpha", DIVISOR), (THRESHOLD, "(1 + step * (1 - alpha))")],
+    ),
+    "threshold-factor-two": (
+        "The threshold is off by a factor of 2. What is the derivative of (w − v)²/2s?",
+        [(f"2 * {THRESHOLD}", DIVISOR), (f"{THRESHOLD} / 2", DIVISOR)],
+    ),
     "ridge-sign": (
         "A ridge penalty should pull a weight towards 0. Does yours?",
         [(THRESHOLD, "(1 - step * lam * (1 - alpha))"), (THRESHOLD, f"(1 / {DIVISOR})")],
@@ -56,7 +70,7 @@ SLIPS = {
 }
 
 
-def _whole_prox_slips() -> dict[str, tuple[str, list[str]]]:
+def whole_prox_slips() -> dict[str, tuple[str, list[str]]]:
     """Hints and expressions, which read the same as formulas and as code."""
     return {
         **{
@@ -83,11 +97,29 @@ def _whole_prox_slips() -> dict[str, tuple[str, list[str]]]:
             "An entry that survives the threshold must still be moved towards 0 by it.",
             [f"np.where(np.abs(v) > {THRESHOLD}, v, 0) / {DIVISOR}"],
         ),
+        "negative-case-wrong": (
+            "That is right for positive v only. The negative case is its mirror image: which "
+            "way should a negative v move, and is it scaled alike?",
+            [
+                f"np.where(np.abs(v) > {THRESHOLD}, v - {THRESHOLD}, 0) / {DIVISOR}",
+                f"np.where(v < 0, S(v, {THRESHOLD}), S(v, {THRESHOLD}) / {DIVISOR})",
+            ],
+        ),
+        "small-entries-kept": (
+            "The large entries are right. Where must a v that is within the threshold end up?",
+            [f"np.where(np.abs(v) > {THRESHOLD}, S(v, {THRESHOLD}), v) / {DIVISOR}"],
+        ),
+        "ridge-by-gradient-step": (
+            "That takes a gradient step on the squared part. The prox minimises exactly: collect "
+            "the terms in w, and solve for it.",
+            [f"S(v, {THRESHOLD}) * (1 - step * lam * (1 - alpha))"],
+        ),
         "brackets": (
             "Check the brackets: what exactly do you divide by?",
             [
                 f"S(v, {THRESHOLD}) / 1 + step * lam * (1 - alpha)",
                 f"S(v, {THRESHOLD}) / (1 + step * lam * 1 - alpha)",
+                f"S(v, {THRESHOLD}) / (1 + step * lam) * (1 - alpha)",
             ],
         ),
     }
@@ -148,7 +180,7 @@ PROX_FORMULA = Formula(
     variables=VARIABLES,
     reference=enet_prox,
     edges=_kinks,
-    mistakes=[Mistake(name, hint, *forms) for name, (hint, forms) in _whole_prox_slips().items()],
+    mistakes=[Mistake(name, hint, *forms) for name, (hint, forms) in whole_prox_slips().items()],
     variations=[
         "sign(v) max(|v| − step λ α, 0) / (1 + step λ − step λ α)",
         "S(v/step, lambda alpha) / (1/step + lambda (1 - alpha))",
@@ -159,69 +191,6 @@ PROX_FORMULA = Formula(
     r"$S(v, s\lambda\alpha)/(1 + s\lambda(1-\alpha))$.",
 )
 
-
-def _prox_cases(rng: np.random.Generator) -> Iterator[Case]:
-    def arguments(alpha: float) -> tuple[np.ndarray, float, float, float]:
-        step, lam = round(rng.uniform(0.3, 0.7), 1), round(rng.uniform(1.2, 1.4), 1)
-        v = rng.uniform([1.5, -4, 0.02, -0.07], [4, -1.5, 0.07, -0.02]).round(2)
-        return np.append(v, 0.0), step, lam, alpha
-
-    for alpha in (0.3, 0.8):
-        yield Case("a mixed penalty", call(*arguments(alpha)))
-    for alpha in (1.0, 0.0):
-        yield Case("the lasso and ridge ends", call(*arguments(alpha)))
-    whole = np.array([rng.integers(5, 9), -rng.integers(5, 9), 1, 0])
-    yield Case("integers", call(whole, 2, 1, 0.7), note="integers")
-
-
-_proxes = partial(returning, "v, step, lam, alpha")
-
-PENALTY_PROX = Function(
-    "penalty_prox",
-    "The prox in numpy",
-    points=3,
-    parameters=("v", "step", "lam", "alpha"),
-    aspects={"a mixed penalty": 3, "the lasso and ridge ends": 1, "integers": 1},
-    cases=_prox_cases,
-    reference=enet_prox,
-    mistakes=[
-        *(
-            Mistake(name, hint, *_proxes(*forms))
-            for name, (hint, forms) in _whole_prox_slips().items()
-        ),
-        Mistake(
-            "numbers-only",
-            "Python's `if` and `max` cannot take a whole array. Which numpy function compares "
-            "entry by entry?",
-            *_proxes(f"np.sign(v) * max(abs(v) - {THRESHOLD}, 0) / {DIVISOR}"),
-        ),
-        Mistake(
-            "max-over-array",
-            "np.max gives the largest entry of an array. Which function compares entry by entry?",
-            *_proxes(f"np.sign(v) * np.max(np.abs(v) - {THRESHOLD}, 0) / {DIVISOR}"),
-        ),
-        Mistake(
-            "nan-at-zero",
-            "What does your way of finding the sign give for an entry that is exactly 0?",
-            *_proxes(f"v / np.abs(v) * np.abs(S(v, {THRESHOLD})) / {DIVISOR}"),
-            credit=0.5,
-        ),
-        Mistake(
-            "integers-truncated",
-            "Fractions were cut off. An array made like an integer array holds integers too.",
-            *_proxes(
-                f"(S(v, {THRESHOLD}) / {DIVISOR}).astype(v.dtype)",
-                f"S(v, {THRESHOLD}).astype(v.dtype) / {DIVISOR}",
-            ),
-        ),
-    ],
-    variations=_proxes(
-        f"(v - np.clip(v, -{THRESHOLD}, {THRESHOLD})) / {DIVISOR}",
-        f"[(max(z - {THRESHOLD}, 0) + min(z + {THRESHOLD}, 0)) / {DIVISOR} for z in v]",
-        f"np.vectorize(S)(v / {DIVISOR}, {THRESHOLD} / {DIVISOR})",
-    ),
-    explanation="The formula of 1.5, with `np.sign` and `np.maximum` acting on every entry.",
-)
 
 LAMBDA_MAX_FORMULA = Formula(
     "lambda_max_formula",
@@ -266,4 +235,4 @@ LAMBDA_MAX_FORMULA = Formula(
     r"0 just when each $|v_j| \le s\lambda\alpha$. The step cancels: $\lambda \ge m/(n\alpha)$.",
 )
 
-EXERCISES = [POSITIVE_CASE, PROX_FORMULA, PENALTY_PROX, LAMBDA_MAX_FORMULA]
+EXERCISES = [POSITIVE_CASE, PROX_FORMULA, LAMBDA_MAX_FORMULA]

@@ -50,11 +50,13 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     def fit(count: int) -> Any:
         return portable(ridge_fits, strengths=np.geomspace(20, 0.5, count))
 
-    yield Case("equal folds", call(fit(2), *random_problem(rng), np.arange(12) % 3))
+    X, y = random_problem(rng, means=0.5)
+    yield Case("equal folds", call(fit(2), X, y + 1, np.arange(12) % 3))
     # As many λ as rows in a fold, where y broadcasts along the wrong axis without an error.
     yield Case("equal folds", call(fit(4), *random_problem(rng, 8), np.arange(8) % 2))
     uneven = np.array([2, 0, 3, 1, *rng.permutation([0, 0, 0, 0, 1, 1, 1, 2, 2])])
-    yield Case("uneven, shuffled folds", call(fit(3), *random_problem(rng, 13, means=1), uneven))
+    offset = call(fit(3), *random_problem(rng, 13, means=1), uneven)
+    yield Case("uneven, shuffled folds", offset, blame="equal-folds-assumed")
     yield Case("uneven, shuffled folds", call(fit(1), *random_problem(rng, 13), uneven))
     yield Case("integers", call(fit(2), *integer_problem(rng), np.arange(12) % 3), note="integers")
 
@@ -107,7 +109,28 @@ CV_ERRORS = Function(
             edited(PLAIN, MEAN, "np.mean(r, axis=0) ** 2"),
             edited(PLAIN, "r**2", "np.abs(r)"),
             edited(PLAIN, "r**2", "r"),
+            edited(PLAIN, MEAN, "np.var(r, axis=0)"),
+            edited(PLAIN, MEAN, "np.linalg.norm(r, axis=0)"),
+            edited(PLAIN, MEAN, "np.linalg.norm(r, axis=0) / len(r)"),
+            *(
+                edited(PLAIN, MEAN, f"np.sum(r**2, axis=0) / {count}")
+                for count in ("(len(r) - 1)", "(~out).sum()", "r.size", "len(set(folds))")
+            ),
             credit=0.4,
+        ),
+        Mistake(
+            "residual-wrong",
+            "Check the sign and the brackets: subtract the prediction from y first, and then "
+            "square the difference.",
+            edited(PLAIN, "- X[out]", "+ X[out]"),
+            edited(PLAIN, "X[out] @ W", "(X[out] @ W) ** 2", "r**2", "r"),
+            edited(PLAIN, SCORED, "y[out, None] ** 2 - (X[out] @ W) ** 2", "r**2", "r"),
+            edited(PLAIN, "y[out, None] - ", ""),
+        ),
+        Mistake(
+            "training-rows-missing",
+            "The fit gets only some of the other folds. Give it every row that is not held out.",
+            *(edited(PLAIN, TRAINED, f"X[folds {side} k], y[folds {side} k]") for side in "<>"),
         ),
         Mistake(
             "wrong-axis",
@@ -132,7 +155,65 @@ CV_ERRORS = Function(
             "The folds are numbered from 0, and folds.max() is the last. Do you visit them all?",
             edited(PLAIN, "folds.max() + 1", "folds.max()"),
             edited(PLAIN, "folds.max() + 1", "1, folds.max() + 1"),
+            edited(PLAIN, "folds == k", "folds == k + 1"),
             credit=0.5,
+        ),
+        Mistake(
+            "fold-count-wrong",
+            "There should be one row for each fold. How many folds are there? Work it out from "
+            "the values in `folds`, whose length is the number of rows.",
+            *(edited(PLAIN, "folds.max() + 1", count) for count in ("5", "10", "len(folds)")),
+            edited(PLAIN, "range(folds.max() + 1)", "folds"),
+        ),
+        Mistake(
+            "one-fold-only",
+            "Only one fold's errors are there. Is each stored in a row of its own, inside the "
+            "loop, and is `return` outside it?",
+            *(edited(PLAIN, "np.array(rows)", f"np.array(rows[{k}])") for k in (0, -1)),
+            *(
+                edited(PLAIN, "np.array(rows)", f"np.array(rows) * np.eye(len(rows))[:, [{k}]]")
+                for k in (0, -1)
+            ),
+            edited(PLAIN, "np.array(rows)", "np.array([rows[-1]] * len(rows))"),
+        ),
+        Mistake(
+            "indices-as-mask",
+            "The wrong rows are picked. `~` gives the other rows only for a mask of True and "
+            "False: on row numbers, it and `-` count from the end.",
+            edited(PLAIN, "folds == k", "np.flatnonzero(folds == k)"),
+            edited(PLAIN, "folds == k", "np.flatnonzero(folds == k)", TRAINED, "X[-out], y[-out]"),
+        ),
+        Mistake(
+            "data-altered",
+            "Give `fit` the rows as they are, and predict with its weights alone: no centring, "
+            "scaling or intercept.",
+            edited(PLAIN, "rows = []", "rows, X, y = [], X - X.mean(axis=0), y - y.mean()"),
+            edited(PLAIN, "rows = []", "rows, X = [], (X - X.mean(axis=0)) / X.std(axis=0)"),
+            edited(PLAIN, "X[out] @ W", "X[out] @ W - y[~out].mean()"),
+        ),
+        Mistake(
+            "fit-reused",
+            "Only the first fold is scored on a fit that has not seen it. Each fold needs a fit "
+            "of its own.",
+            edited(PLAIN, TRAINED, "X[folds != 0], y[folds != 0]"),
+        ),
+        Mistake(
+            "one-column-for-all",
+            "Every λ has the same error. Is entry k computed from column k of the weights?",
+            *(edited(PLAIN, "@ W", f"@ W[:, [{k}] * W.shape[1]]") for k in (0, -1)),
+            edited(PLAIN, MEAN, "np.full(W.shape[1], np.mean(r**2))"),
+        ),
+        Mistake(
+            "folds-out-of-order",
+            "The errors are right, but in the wrong rows. Row i belongs to fold i, wherever that "
+            "fold first appears.",
+            edited(PLAIN, "range(folds.max() + 1)", "dict.fromkeys(folds)"),
+        ),
+        Mistake(
+            "equal-folds-assumed",
+            "That works only for folds of one size, dealt in turn. Take both the rows of a fold "
+            "and their number from `folds`.",
+            edited(PLAIN, MEAN, "np.sum(r**2, axis=0) / (len(y) / (folds.max() + 1))"),
         ),
         Mistake(
             "own-folds",
