@@ -11,7 +11,7 @@ from solutions.validation import Array
 from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, disordered
 from . import speed
 from .path_mistakes import MISTAKES
-from .problems import exact_path, rbf_problem, singular_problem
+from .problems import curved_problem, exact_path, rbf_problem, singular_problem
 from .solvers import VARIATIONS
 
 FITS, ORDER, SCALES, SINGULAR = "RBF kernels", "λ in any order", "any scale", "singular kernels"
@@ -53,8 +53,12 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     yield _converged(ORDER, *rbf_problem(rng, 2, 4), disordered(near(0.04, 0.1, 0.3, 1)))
     K, y = rbf_problem(rng)
-    for scale, lam, size in ((0.25, 0.04, "small"), (3, 1, "large")):
+    for scale, lam, size in ((0.15, 0.04, "small"), (3, 1, "large")):
         yield _converged(SCALES, scale * K, y, near(lam), blame="bad-step", note=f"a {size} K")
+    yield _converged(SCALES, K, y, near(3), blame="bad-step", note="a large λ")
+    yield _converged(
+        SCALES, *curved_problem(rng), near(0.04), blame="bad-step", note="one large eigenvalue"
+    )
     yield _converged(
         SINGULAR,
         *singular_problem(rng),
@@ -64,6 +68,35 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     yield from speed.cases(rng)
 
+
+STEPS = "steps = 1 / ({})"
+MOVE = "move = -np.concatenate([[{}], Q @ (steps * (h @ Q))])"
+SHORTER = "A shorter step is safe too, and reaches the same minimiser."
+LONGER = "The bound is loose, and with restarts this longer step reaches the same minimiser."
+SCHEDULE = "Another momentum schedule, which accelerates too and reaches the same minimiser."
+EQUIVALENT = {
+    STEPS.format("3 * d / N + 2 * lam"): SHORTER,
+    STEPS.format("2 * d / N + 3 * lam"): SHORTER,
+    STEPS.format("d / N + 2 * lam"): LONGER,
+    MOVE.format("r.sum() / 3"): SHORTER,
+    MOVE.format("r.mean() / 2"): SHORTER,
+    MOVE.format("r.sum()"): LONGER,
+    MOVE.format("r.sum() * 2"): LONGER,
+    "ahead, k = (theta, 1)": SCHEDULE,
+    "k = 2 if move @ change < 0 else k + 1": SCHEDULE,
+    "k = 1 if move @ change < 0 else k + 2": SCHEDULE,
+    "ahead = theta + change": SCHEDULE,
+    **{
+        f"ahead = theta + {momentum} * change": SCHEDULE
+        for momentum in (
+            "k / (k + 2)",
+            "(k + 1) / (k + 2)",
+            "(k - 2) / (k + 2)",
+            "(k - 1) / k",
+            "(k - 1) / (k + 3)",
+        )
+    },
+}
 
 PATH = Function(
     "kernel_lhsc_path",
@@ -76,6 +109,7 @@ PATH = Function(
     uses=["kernel_objective", "kernel_gradient"],
     mistakes=MISTAKES,
     variations=VARIATIONS,
+    equivalent=EQUIVALENT,
     explanation="Call `np.linalg.eigh` once. For each $\\lambda$ only the vector of step sizes "
     "changes, and an iteration costs three products of a matrix with a vector. Nothing is divided "
     "by an eigenvalue, so a singular $K$ needs no special care. Each $\\lambda$ starts from the "

@@ -24,9 +24,9 @@ PLAIN = (MOMENTUM, "0")
 
 def _wrong(*edits: str, base: str = EIGEN) -> str:
     """The edited path, made to give up early: the digits that it loses tell nothing."""
-    limit = "for _ in range(min(max_iter, 400)):"
+    limit = "for _ in range(min(max_iter, 250)):"
     source = edited(base, *edits)
-    return source.replace("for _ in range(max_iter):", limit).replace("< tol", "< 1e-7")
+    return source.replace("for _ in range(max_iter):", limit).replace("< tol", "< 1e-5")
 
 
 def _with_lambda(factor: str) -> str:
@@ -157,6 +157,8 @@ MISTAKES = [
         "The iteration does not settle. A safe step allows for the intercept, for the size of K "
         "and for this λ: which has been left out?",
         _wrong(MOVE, "np.append(r.sum() / 2, Q @ ((Q.T @ h) / (2 * d / N)))"),
+        _wrong(STEPS, "steps = 1 / (2 / N + 2 * lam)"),
+        _wrong(STEPS, "steps = 1 / (2 * d / N + 2)"),
         _wrong("wide**2 / N + 2 * lam * top", "wide**2 / N + 2 * lam", base=SCALAR_STEP),
         _wrong("wide**2", "top**2", base=SCALAR_STEP),
     ),

@@ -204,6 +204,10 @@ PLOT_BOUNDARY = Figure(
             plt.show()
         """,
     ],
+    equivalent={
+        "plt.scatter(*X[y != label].T, marker=marker, s=18, label=f'y = {label}')": "The two "
+        "classes swap colours, and no legend is asked for."
+    },
     explanation="The prediction changes where the score is 0, so the boundary is "
     "`plt.contour(across, up, values, levels=[0])`.",
 )

@@ -34,6 +34,18 @@ def rbf_problem(
             return K, y
 
 
+def curved_problem(rng: np.random.Generator) -> Problem:
+    """Two clusters with mixed labels, whose margins end just past 1, where V curves most.
+
+    A step that ignores the size of K overshoots here. On separable rows V flattens, and it may not.
+    """
+    order = rng.permutation(10)
+    x = (np.repeat([1, -1], 5) * rng.uniform(1.55, 1.6, 10))[order]
+    y = np.array([1, 1, 1, -1, -1, -1, -1, -1, 1, 1])[order]
+    # The small ridge keeps K invertible, so that a failure on singular matrices costs only once.
+    return np.outer(x, x) + 1e-5 * np.eye(10), y
+
+
 def singular_problem(rng: np.random.Generator) -> Problem:
     """An integer linear kernel of rank 2, with a zero row and an eigenvalue that rounds below 0."""
     while True:

@@ -96,6 +96,7 @@ VARIATIONS = [
     MAJORISED,
     BACKTRACKING,
     LINE_SEARCH,
+    edited(EIGEN, RESTART, "k + 1"),
     edited(EIGEN, RESTART, "k + 1", STOP, "change @ change < tol"),
     edited(EIGEN, RESTART, "k % 50 + 1", STOP, "np.abs(h).max() + abs(r.sum()) < tol"),
     edited(EIGEN, GRID, "sorted(enumerate(lambdas), key=lambda pair: -pair[1])"),

@@ -22,6 +22,7 @@ def f(K, y, lambdas, folds):
         wrong += (np.sign(values) != y[test, None]).sum(axis=0)
     return wrong / len(y)
 """
+FIT = "kernel_lhsc_path(K[np.ix_(train, train)], y[train], lambdas)"
 
 
 def held_out_values(K: Array, y: Array, lambdas: Array, folds: Array) -> tuple[Array, Array]:
@@ -129,7 +130,8 @@ KERNEL_CV_ERRORS = Function(
             "wrong-block",
             "The fit needs training rows against training rows, and prediction needs held-out "
             "rows against training rows. Print the shape of each block that you take from K.",
-            edited(CROSS_VALIDATION, "np.ix_(train, train)", "train, train"),
+            # This takes only a diagonal, on which a student's path fails in its first line.
+            edited(CROSS_VALIDATION, FIT, "np.linalg.eigh(K[train, train])"),
             edited(CROSS_VALIDATION, "np.ix_(test, train)", "np.ix_(test, test)"),
         ),
         Mistake(
@@ -166,6 +168,10 @@ KERNEL_CV_ERRORS = Function(
             return rates
         """,
     ],
+    equivalent={
+        "path = kernel_lhsc_path(K[np.ix_(train, train)], y[train], lambdas, tol=1e-06, "
+        "max_iter=1001)": "One more iteration is allowed, and none of them is needed."
+    },
     explanation="For each fold, fit on the block `K[np.ix_(train, train)]` and predict with the "
     "block `K[np.ix_(test, train)]`. Add up the mistakes over the folds and divide by $N$ once, so "
     "that every row counts equally. The kernel is never computed again.",
