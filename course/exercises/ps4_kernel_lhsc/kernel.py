@@ -184,9 +184,9 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("square matrices", call(points(3, 3), points(3, 3), sigma()), note="A is not B")
     A = points(6, 4)
     yield Case("square matrices", call(A, A, sigma()), note="A equals B")
-    A, B = (rng.permutation(rows * 2).reshape(rows, 2) % 3 for rows in (3, 4))
+    left, right = (rng.permutation(rows * 2).reshape(rows, 2) % 3 for rows in (3, 4))
     for each in (sigma(), 2):
-        yield Case("integer arrays", call(A - 1, B, each), note="integers")
+        yield Case("integer arrays", call(left - 1, right, each), note="integers")
 
 
 def _broadcasting(*expressions: str) -> list[str]:
