@@ -9,7 +9,8 @@ from grader.exercises import Choice, Formula, Mistake, Number
 from solutions import enet_update, lambda_max
 
 from .derivation import VARIABLES
-from .updates import hand_mistakes
+from .expressions import function_of
+from .updates import BOTTOM, L1, hand_mistakes
 
 Update = Callable[..., Any]
 
@@ -62,6 +63,9 @@ BY_HAND = Number(
         *COMMON,
         "alpha-swapped",
         "alpha-ignored",
+        "lambda-lost",
+        "ridge-enlarges",
+        "data-term-lost",
         "no-dead-zone",
         "one-side-only",
         "not-shrunk",
@@ -103,6 +107,27 @@ ENDS = Formula(
             ("S(rho, lam)", "rho / lam"),
         ),
         Mistake("ridge-lost", "Your ridge update ignores λ. Should it?", ("S(rho, lam)", "rho")),
+        Mistake(
+            "wrong-threshold",
+            "What is the threshold λα at α = 1? It is the second argument of S.",
+            *(
+                (lasso, "rho / (1 + lam)")
+                for lasso in ("rho", "S(rho, 1)", "S(lam, rho)", "S(rho, 2 lam)")
+            ),
+        ),
+        Mistake(
+            "zero-threshold",
+            "A threshold of 0 removes nothing. What is S(ρ, 0)?",
+            ("S(rho, lam)", "0"),
+        ),
+        Mistake(
+            "wrong-divisor",
+            "Put α = 0 into the divisor of your whole update again, and keep its brackets.",
+            *(
+                ("S(rho, lam)", ridge)
+                for ridge in ("rho / (1 - lam)", "rho + lam", "rho (1 + lam)", "rho / 2")
+            ),
+        ),
         Mistake(
             "factor-two",
             "A factor of 2 has crept in. Start from your formula in 3.6.",
@@ -205,7 +230,15 @@ VANISHING_FORMULA = Formula(
         Mistake("alpha-ignored", WRONG_POINTS[0].hint, "|rho|", "rho"),
         Mistake("alpha-multiplied", WRONG_POINTS[1].hint, "|rho| alpha", "rho alpha"),
         Mistake("one-alpha-only", "That holds at α = 0.5 only. Keep α as a letter.", "2 |rho|"),
-        Mistake("inverted", f"It is upside down. {SOLVE_FOR_LAMBDA}", "alpha / |rho|"),
+        Mistake(
+            "inverted", f"It is upside down. {SOLVE_FOR_LAMBDA}", "alpha / |rho|", "alpha / rho"
+        ),
+        Mistake(
+            "alpha-subtracted",
+            f"α multiplies λ, so it cannot be added or taken away. {SOLVE_FOR_LAMBDA}",
+            "|rho| - alpha",
+            "|rho| + alpha",
+        ),
     ],
     variations=["λ = abs(ρ/α)", "max(rho, -rho) / alpha"],
     explanation=r"The weight is zero when $|\rho| \le \lambda\alpha$, that is from "
@@ -229,7 +262,12 @@ VANISHING_BY_HAND = Number(
             WRONG_PENALTY,
             vanishing(point=lambda rho, alpha: abs(rho) / (1 - alpha)),
         ),
-        *hand_mistakes(vanishing, *COMMON, "not-shrunk"),
+        Mistake(
+            "one-side-only",
+            "That is the case for a positive weight. Which way does a negative ρ move?",
+            vanishing(function_of(f"(rho - {L1}) / {BOTTOM}", "rho", "lam", "alpha")),
+        ),
+        *hand_mistakes(vanishing, *COMMON, "not-shrunk", "lambda-lost"),
     ],
     explanation=r"The weight vanishes at $\lambda = |\rho|/\alpha$. Before that, with $\rho < 0$, "
     r"it is $(\rho + \lambda\alpha)/(1 + \lambda(1-\alpha))$.",

@@ -7,12 +7,12 @@ import numpy as np
 from grader.exercises import Formula, Mistake, Number
 from solutions import enet_update
 
-from .updates import L1, L2, TOP, wrong_updates
+from .signed_cases import case_mistakes
+from .updates import BOTTOM, L1, L2, ODD_RIDGES, ODD_THRESHOLDS, TOP, rarer_updates, wrong_updates
 
 # α stays off 0 and 1, where a right answer that divides by α or 1 − α has no value.
 PENALTY = {"lam": (0.1, 3.0), "alpha": (0.05, 0.95)}
 VARIABLES = {"rho": (-3.0, 3.0), **PENALTY}
-BOTTOM = f"(1 + {L2})"
 
 
 def kinks(rho: float, lam: float, alpha: float, **others: float) -> list[dict[str, float]]:
@@ -51,6 +51,28 @@ SMOOTH = Formula(
             "The data term's slope should change with w. Expand the square: what happens to "
             "the part in w²?",
             f"-rho + {L2} w",
+            f"rho + {L2} w",
+            f"1 - rho + {L2} w",
+        ),
+        Mistake(
+            "data-term-power",
+            "The data term has a wrong power of w. It expands into a constant, a part in w and "
+            "a part in w²: what is the derivative of each?",
+            f"-rho w + {L2} w",
+            f"w - rho w + {L2} w",
+            f"w^2 - rho + {L2} w",
+            f"w^2 / 2 - rho + {L2} w",
+        ),
+        Mistake(
+            "brackets",
+            "The ridge term is grouped wrongly. Which brackets have gone missing?",
+            "w - rho + lam - alpha w",
+            "w - rho + (lam - alpha) w",
+        ),
+        Mistake(
+            "solved-for-w",
+            "That is where the slope is zero. The question asks for the slope itself.",
+            f"rho / {BOTTOM}",
         ),
         Mistake("rho-lost", "Your slope ignores ρ. Where is the cross term?", f"w + {L2} w"),
         Mistake("ridge-lost", "That is the data term alone. What else is in g?", "w - rho"),
@@ -63,6 +85,8 @@ SMOOTH = Formula(
             f"w - 2 rho + {L2} w",
             f"2 w - rho + {L2} w",
             f"w / 2 - rho + {L2} w",
+            f"w - rho / 2 + {L2} w",
+            f"(w - rho) / 2 + {L2} w",
             credit=1 / 3,
         ),
         Mistake(
@@ -79,12 +103,15 @@ SMOOTH = Formula(
             "w - rho + lam w",
             "w - rho + (1 - alpha) w",
             f"w - rho - {L2} w",
+            *(f"w - rho + {ridge} w" for ridge in ODD_RIDGES),
         ),
         Mistake(
             "ridge-power",
             "The ridge term has the wrong power of w. What is the derivative of w²?",
             f"w - rho + {L2}",
             f"w - rho + {L2} w^2",
+            f"w - rho + {L2} w^2 / 2",
+            f"w - rho + {L2} |w|",
         ),
         Mistake(
             "not-differentiated",
@@ -161,79 +188,6 @@ def signed_case(sign: int) -> Callable[..., tuple[float, bool]]:
     return reference
 
 
-def case_mistakes(sign: int) -> list[Mistake]:
-    towards, away, beyond, short = ("-", "+", ">", "<") if sign > 0 else ("+", "-", "<", ">")
-    edge = "" if sign > 0 else "-"
-    top, condition = f"(rho {towards} {L1})", f"rho {beyond} {edge}{L1}"
-    value = f"{top} / {BOTTOM}"
-    return [
-        Mistake(
-            "slope-sign",
-            "The lasso term pushes your weight away from zero. What is the slope of |w| on this "
-            "side, and what happens to it when it crosses the equals sign?",
-            (f"(rho {away} {L1}) / {BOTTOM}", condition),
-            (f"(rho {away} {L1}) / {BOTTOM}", f"rho {away} {L1} {beyond} 0"),
-        ),
-        Mistake(
-            "wrong-sign",
-            "The size is right, but the sign is not the one that this case assumes.",
-            (f"-{value}", condition),
-        ),
-        Mistake(
-            "no-divisor",
-            "You have not finished solving for w. What multiplies it in your equation?",
-            (top, condition),
-            (f"{top} / ({L2})", condition),
-        ),
-        Mistake(
-            "lasso-lost",
-            "The lasso term has had no effect. What slope does h add on this side?",
-            (f"rho / {BOTTOM}", condition),
-        ),
-        Mistake(
-            "wrong-share",
-            "A penalty has the wrong share of λ. Read both coefficients off g and h again.",
-            (f"(rho {towards} lam) / {BOTTOM}", f"rho {beyond} {edge}lam"),
-            (f"(rho {towards} {L2}) / (1 + {L1})", f"rho {beyond} {edge}{L2}"),
-            (f"{top} / (1 + lam)", condition),
-            (f"{top} / (1 + {L1})", condition),
-        ),
-        Mistake(
-            "factor-two",
-            "The ridge term is off by a factor of 2. Compare with your derivative in 3.1.",
-            (f"{top} / (1 + 2 {L2})", condition),
-            (f"{top} / (1 + {L2} / 2)", condition),
-        ),
-        Mistake(
-            "brackets",
-            "The pieces are there, but grouped wrongly. Check what each pair of brackets holds.",
-            (f"rho {towards} {L1} / {BOTTOM}", condition),
-            (f"rho / {BOTTOM} {towards} {L1}", condition),
-            (f"{top} / 1 + {L2}", condition),
-        ),
-        Mistake(
-            "sign-of-rho-only",
-            "The sign of ρ is not enough. When does your own value for w have the assumed sign?",
-            (value, f"rho {beyond} 0"),
-        ),
-        Mistake(
-            "both-sides",
-            "Your condition also holds where the weight has the other sign. Keep to this side.",
-            (value, f"|rho| > {L1}"),
-        ),
-        Mistake(
-            "wrong-boundary",
-            "The boundary is on the wrong side of zero. Where does your value for w cross zero?",
-            (value, f"rho {away} {L1} {beyond} 0"),
-        ),
-        Mistake(
-            "reversed",
-            "The boundary is right, but this is the other side of it.",
-            (value, f"rho {short} {edge}{L1}"),
-        ),
-    ]
-
-
 POSITIVE = Formula(
     "positive_case",
     "A positive weight",
@@ -284,10 +238,12 @@ ZERO = Formula(
             f"rho <= {L1}",
             f"rho >= -{L1}",
             f"0 <= rho <= {L1}",
+            f"-{L1} <= rho <= 0",
         ),
         Mistake(
             "single-point",
-            "That allows one slope only, but any slope in your interval from 3.2 will do.",
+            "That leaves no range of ρ. Any slope in your interval from 3.2 will do, from its "
+            "lower end up to its upper.",
             "rho = 0",
             f"|rho| = {L1}",
             f"rho = {L1}",
@@ -295,7 +251,8 @@ ZERO = Formula(
         Mistake(
             "wrong-share",
             "The range has the wrong width. Compare it with your interval from 3.2.",
-            *(f"|rho| <= {end}" for end in ("lam", "alpha", "1", L2, f"{L1} / 2")),
+            *(f"|rho| <= {end}" for end in ("lam", "alpha", L2, *ODD_THRESHOLDS)),
+            *(f"|rho| <= {factor} {L1}" for factor in ("0.5", "2")),
         ),
         Mistake(
             "ridge-in-threshold",
@@ -324,6 +281,7 @@ UPDATE = Formula(
     edges=kinks,
     mistakes=[
         *wrong_updates(),
+        *rarer_updates(),
         Mistake(
             "nan-at-zero",
             "It has no value at ρ = 0. What are you dividing by there?",

@@ -11,7 +11,9 @@ from grader.student.formulas.parser import readings
 def recast(mistakes: Iterable[Mistake], convert: Callable[[str], Any]) -> list[Mistake]:
     """The same mistakes, with each expression turned into another exercise's kind of answer."""
     return [
-        Mistake(each.name, each.hint, *map(convert, each.answers), credit=each.credit)
+        Mistake(
+            each.name, each.hint, *map(convert, each.answers), credit=each.credit, spot=each.spot
+        )
         for each in mistakes
     ]
 

@@ -1,5 +1,6 @@
 """Part 6: how the Elastic Net shares weight between columns that are alike."""
 
+import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +13,7 @@ from ..common.regression import exact_weights
 from .by_hand import MIXES
 from .derivation import VARIABLES, kinks
 from .expressions import function_of, only, recast
-from .updates import L1, L2, TOP, wrong_updates
+from .updates import L1, L2, TOP, rarer_updates, wrong_updates
 
 
 def shortest_split() -> np.ndarray:
@@ -39,10 +40,13 @@ TIE_PRACTICE = Number(
 )
 
 
+def penalty(lam: float, alpha: float, *weights: float) -> float:
+    return enet_penalty(np.array(weights), lam, alpha)
+
+
 def saving(w1: float, w2: float, lam: float, alpha: float) -> float:
     """The fit is unchanged, so J falls by as much as the penalty does."""
-    before, after = np.array([w1, w2]), (w1 + w2) * shortest_split()
-    return enet_penalty(before, lam, alpha) - enet_penalty(after, lam, alpha)
+    return penalty(lam, alpha, w1, w2) - 2 * penalty(lam, alpha, (w1 + w2) / 2)
 
 
 def saving_times(factor: str) -> Callable[..., Any]:
@@ -83,6 +87,28 @@ TIE_BY_HAND = Number(
             saving_times(f"2 / ({L2})"),
             saving_times("1 / lam"),
             saving_times("1 / (1 - alpha)"),
+        ),
+        Mistake(
+            "halved-twice",
+            "You have half of the saving. How many halves stand before ‖w‖², and how many "
+            "weights change?",
+            saving_times("1 / 2"),
+        ),
+        Mistake(
+            "one-weight-after",
+            "After the change there are still two weights, and each pays its penalty.",
+            lambda w1, w2, lam, alpha: (
+                saving(w1, w2, lam, alpha) + penalty(lam * (1 - alpha), 0, (w1 + w2) / 2)
+            ),
+            lambda w1, w2, lam, alpha: (
+                saving(w1, w2, lam, alpha) + penalty(lam, alpha, (w1 + w2) / 2)
+            ),
+        ),
+        Mistake(
+            "not-a-difference",
+            "You have the penalty on one pair of weights. The question asks how much it falls.",
+            lambda w1, w2, lam, alpha: penalty(lam, alpha, w1, w2),
+            lambda w1, w2, lam, alpha: 2 * penalty(lam, alpha, (w1 + w2) / 2),
         ),
         Mistake(
             "wrong-sign",
@@ -129,6 +155,7 @@ WRONG_SHARES = [
         "Both weights are penalised. How many times does each penalty term appear in J?",
         f"S(2 rho, {L1}) / (4 + {L2})",
         f"S(2 rho, {L1}) / (4 + 2 {L2})",
+        f"{TOP} / (2 + {L2} / 2)",
     ),
     Mistake(
         "rho-halved",
@@ -138,6 +165,25 @@ WRONG_SHARES = [
 ]
 # A doubled ridge term gives the halved weight, so `factor-two` has no place here.
 SLIPS = only(wrong_updates("2"), "no-divisor", "alpha-swapped", "sign-lost", "one-side-only")
+
+
+def miscounted() -> Mistake:
+    """Every other way to put a 2 or a 4 on the four terms, taking each ratio between them once."""
+    named = [text for mistake in WRONG_SHARES for text in mistake.answers]
+    seen = [function_of(text, "rho", "lam", "alpha")(3, 0.7, 0.3) for text in named]
+    forms = []
+    for cross, lasso, square, ridge in itertools.product((1, 2), (1, 2), (1, 2, 4), (1, 2)):
+        text = f"S({cross} rho, {lasso} {L1}) / ({square} + {ridge} {L2})"
+        value = function_of(text, "rho", "lam", "alpha")(3, 0.7, 0.3)
+        if not np.isclose(value, [shared_weight(3, 0.7, 0.3), *seen]).any():
+            seen.append(value)
+            forms.append(text)
+    return Mistake(
+        "miscounted",
+        "A factor of 2 is misplaced. With both weights equal to w, what is the prediction, and "
+        "what are ‖w‖₁ and ‖w‖²?",
+        *forms,
+    )
 
 
 def by_hand(mistakes: list[Mistake]) -> list[Mistake]:
@@ -167,7 +213,14 @@ TWINS_FORMULA = Formula(
     variables=VARIABLES,
     reference=shared_weight,
     edges=kinks,
-    mistakes=[*WRONG_SHARES, *SLIPS, *only(wrong_updates("2"), "divided-first", "no-dead-zone")],
+    mistakes=[
+        *WRONG_SHARES,
+        *SLIPS,
+        *only(wrong_updates("2"), "divided-first", "no-dead-zone", "alpha-ignored", "not-shrunk"),
+        *only(wrong_updates("2"), "lambda-lost", "ridge-enlarges", "brackets"),
+        *rarer_updates("2"),
+        miscounted(),
+    ],
     variations=["S(2ρ, 2λα) / (4 + 2λ(1 − α))", f"S(rho / 2, {L1} / 2) / (1 + {L2} / 2)"],
     explanation=r"With both weights equal to $w$, $J$ is a constant plus $-2\rho w + 2w^2 + "
     r"2\lambda\alpha|w| + \lambda(1-\alpha)w^2$. Half of that is the problem of 5.2 with $c = 2$, "

@@ -1,39 +1,39 @@
 """Part 5: the update in code, for a column of any scale, and coordinate descent."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
-from grader.exercises import Case, Choice, Close, Formula, Function, Holds, Mistake, call, portable
-from solutions import enet_update, lambda_max
+from grader.exercises import Case, Choice, Formula, Function, Mistake, call
+from solutions import enet_update
 
-from ..common.regression import exact_weights, integer_problem, random_problem, sparse_problem
-from . import descent_answers
+from . import descent_answers, descent_mistakes
 from .derivation import VARIABLES, kinks
+from .descent_cases import ASPECTS, descent_cases
 from .expressions import code_of, recast
-from .updates import L1, L2, TOP, wrong_updates
+from .updates import BOTTOM, L1, L2, TOP, rarer_updates, wrong_updates
 
 UPDATE_PARAMETERS = ("rho", "lam", "alpha")
 
 
 def update_cases(rng: np.random.Generator) -> Iterator[Case]:
-    def three_cases(aspect: str, lam: float, alpha: float) -> Iterator[Case]:
+    def drawn(aspect: str, lam: float, alpha: float, places: slice) -> Iterator[Case]:
         above, below = lam * alpha + rng.uniform(0.5, 2, 2)
-        inside = lam * alpha * rng.uniform(0.5, 0.9) * rng.choice([-1, 1])
-        for rho in (above, -below, inside):
+        inside = lam * alpha * rng.uniform(0.5, 0.9)
+        for rho in (above, -below, inside, -inside, 1.1 * lam * alpha)[places]:
             yield Case(aspect, call(round(float(rho), 2), lam, alpha))
 
     def strength() -> float:
         return round(rng.uniform(1.2, 1.9), 1)
 
-    yield from three_cases("mixed penalties", strength(), 0.25)
-    yield from three_cases("mixed penalties", strength() / 2, 0.8)
-    for rho in (1.5, -1.5, 1.75, -3):
+    for lam, alpha in ((strength(), 0.25), (strength() / 2, 0.8), (2 * strength(), 0.4)):
+        yield from drawn("mixed penalties", lam, alpha, slice(None))
+    for rho in (1.5, -1.5, 0, -3):
         yield Case("mixed penalties", call(rho, 2, 0.75))
-    yield from three_cases("the lasso", strength(), 1)
-    yield from three_cases("ridge and no penalty", strength(), 0)
-    yield from three_cases("ridge and no penalty", 0, 0.3)
+    # Unrelated slips agree at the two ends, so many cases there would pass one off as another.
+    yield from drawn("the lasso", strength(), 1, slice(1, 3))
+    yield from drawn("ridge and no penalty", strength(), 0, slice(1, 2))
+    yield from drawn("ridge and no penalty", 0, 0.3, slice(0, 1))
 
 
 UPDATE = Function(
@@ -48,10 +48,52 @@ UPDATE = Function(
     mistakes=recast(
         [
             *wrong_updates(),
+            *rarer_updates(),
             Mistake(
-                "arguments-swapped",
-                "Check the order of the arguments that you give soft_threshold.",
-                f"S({L1}, rho) / (1 + {L2})",
+                "wrong-condition",
+                "Your values are right, but not the ranges of ρ in which you use them. Compare "
+                "each test with your conditions from 3.3 to 3.5.",
+                *(
+                    f"(rho - {L1} if rho > {high} else rho + {L1} if rho < {low} else 0) / {BOTTOM}"
+                    for low, high in (
+                        ("-lam", "lam"),
+                        ("-alpha", "alpha"),
+                        (L1, L1),
+                        ("0", L1),
+                        ("np.inf", L1),
+                    )
+                ),
+            ),
+            Mistake(
+                "one-case-undivided",
+                "Only one sign of ρ is divided. What does the ridge part do to the other?",
+                *(f"{TOP} / ({BOTTOM} if rho {side} 0 else 1)" for side in "<>"),
+            ),
+            Mistake(
+                "small-values-kept",
+                "A small ρ should give a weight of exactly zero. What does that case return?",
+                *(f"{TOP} / {BOTTOM} or {kept}" for kept in ("rho", f"rho / {BOTTOM}")),
+            ),
+            Mistake(
+                "min-for-max",
+                "A small ρ survives and a large one vanishes. Should it not be the other way?",
+                f"np.sign(rho) * min(abs(rho) - {L1}, 0) / {BOTTOM}",
+            ),
+            Mistake(
+                "divides-by-alpha",
+                "α may be 0, which is ridge. Can you write the test without dividing by it?",
+                f"0 if abs(rho) / alpha <= lam else {TOP} / {BOTTOM}",
+            ),
+            Mistake(
+                "rounded",
+                "The result is rounded. Return it with all its digits.",
+                *(f"round({TOP} / {BOTTOM}, {digits})" for digits in (2, 3, 4)),
+            ),
+            Mistake(
+                "maths-notation",
+                "Look at how that line is spelt. Unlike a formula in quotes, Python needs a * in "
+                "every product.",
+                f"{TOP} / (1 + lam(1 - alpha))",
             ),
             Mistake(
                 "floor-division",
@@ -105,6 +147,10 @@ SCALED = Formula(
             f"S(rho, c {L1}) / (c + {L2})",
             f"S(rho, {L1} / c) / (c + {L2})",
             f"{TOP} / (1 + c {L2})",
+            f"{TOP} / (1 + {L2} / c)",
+            f"{TOP} / (c + {L2} / c)",
+            f"S(rho, c {L1}) / {BOTTOM}",
+            f"S(rho, {L1} / c) / {BOTTOM}",
         ),
         Mistake(
             "scale-power",
@@ -117,6 +163,19 @@ SCALED = Formula(
             "ρ is defined as before, with the column already inside it. Does it need c?",
             f"S(c rho, {L1}) / (c + {L2})",
             f"S(rho / c, {L1}) / (c + {L2})",
+            f"S(c rho, {L1}) / {BOTTOM}",
+            f"S(rho / sqrt(c), {L1}) / {BOTTOM}",
+        ),
+        Mistake(
+            "update-rescaled",
+            "Rescaling the finished update will not do. Go back to 3.1: which term held c = 1?",
+            f"c {TOP} / {BOTTOM}",
+            f"{TOP} / (sqrt(c) {BOTTOM})",
+        ),
+        Mistake(
+            "scale-factor",
+            "c is in the right place, but off by a factor of 2. Differentiate c w²/2 again.",
+            *(f"{TOP} / ({c} + {L2})" for c in ("2 c", "c / 2")),
         ),
         Mistake(
             "scale-added",
@@ -124,6 +183,7 @@ SCALED = Formula(
             f"{TOP} / (1 + c + {L2})",
         ),
         *wrong_updates("c"),
+        *rarer_updates("c"),
     ],
     variations=[
         "sign(ρ) max(|ρ| − λα, 0) / (c + λ − λα)",
@@ -133,93 +193,15 @@ SCALED = Formula(
     r"$w = S(\rho, \lambda\alpha)/(c + \lambda(1-\alpha))$.",
 )
 
-TIGHT = 1e-12
-"""With this `tol`, a rule on the step, the objective or the gap ends well inside ACCURACY."""
-ACCURACY = 5e-4
-SWEEPS = 400
-
-
-def solved(
-    aspect: str, X: np.ndarray, y: np.ndarray, lam: float, alpha: float, **details: Any
-) -> Case:
-    expect = Close(exact_weights(X, y, lam, alpha), 0, ACCURACY, exact_zeros=aspect == ZEROS)
-    sweeps = details.pop("max_iter", SWEEPS)
-    return Case(aspect, call(X, y, lam, alpha, tol=TIGHT, max_iter=sweeps), expect, **details)
-
-
-def allied_columns(rng: np.random.Generator, p: int, correlation: float) -> np.ndarray:
-    """Standardised columns whose correlations are all positive."""
-    X, _ = random_problem(rng, p=p, correlation=correlation)
-    return X * np.sign(X[:, 0] @ X)
-
-
-def short_of(w: np.ndarray, minimiser: np.ndarray) -> bool:
-    return bool(np.abs(w - minimiser).max() > 1e-6)
-
-
-STANDARD, SCALED_COLUMNS, ZEROS = "standardised columns", "any scale and mean", "exact zeros"
-CORRELATED, INPUTS, STOPPING = "correlated columns", "integers and other shapes", "stopping"
-
-
-def descent_cases(rng: np.random.Generator) -> Iterator[Case]:
-    # The dropped feature takes each place in turn, as a stopping rule may watch one place only.
-    for aspect, alpha, order in (
-        (STANDARD, 0.3, [0, 2, 1]),
-        (STANDARD, 0.8, [1, 2, 0]),
-        (ZEROS, 1.0, [0, 1, 2]),
-        (ZEROS, 0.6, [2, 0, 1]),
-    ):
-        X, y, lam = sparse_problem(rng, alpha, (0.15, 0.4))
-        yield solved(aspect, X[:, order], y, lam, alpha, note="standardised columns")
-    X, y = random_problem(rng, p=2)
-    yield solved(ZEROS, X, y, round(1.5 * lambda_max(X, y, 0.7), 1), 0.7, note="a large lam")
-    yield solved(STANDARD, X, y, round(rng.uniform(1.2, 1.8), 1), 0.0)
-    yield Case(STANDARD, call(X, y, 0.8, 0.2), Close(exact_weights(X, y, 0.8, 0.2), 0, 5e-3))
-
-    X, y, lam = sparse_problem(rng, 0.7, scales=[2.0, 0.7, 1.3])
-    yield solved(SCALED_COLUMNS, X[:, [0, 2, 1]], y, lam, 0.7, note="columns of different scales")
-    X, y = random_problem(rng, scales=[0.6, 2.0, 1.0], means=[0.4, -1.0, 0.5])
-    yield solved(SCALED_COLUMNS, X, y + 1, 0.3, 0.4, note="columns and y whose means are not 0")
-    # A c that is too small, if it also adds the own term back, shows only by overshooting.
-    X, y = random_problem(rng, p=2, scales=[0.5, 1.0], means=[1.5, 0.0])
-    yield solved(SCALED_COLUMNS, X, y + 2, 0.2, 0.7, note="a column with a large mean")
-
-    # Updating all of these at once diverges, and every weight falls in the first sweep.
-    X = allied_columns(rng, 3, 0.75)
-    yield solved(CORRELATED, X, -X @ rng.uniform(0.5, 1, 3), 0.1, 0.4, note="correlated columns")
-    # One column is orthogonal to y, so it is dropped at first and has to come back.
-    X = allied_columns(rng, 2, 0.5)
-    y = X @ [-0.5, 1] * rng.uniform(1.5, 2.5)
-    for columns in (X, X[:, ::-1]):
-        yield solved(CORRELATED, columns, y, 0.2, 0.7, note="correlated columns")
-
-    yield solved(INPUTS, *integer_problem(rng), 1, 0.4, note="X and y hold integers")
-    X, y = random_problem(rng, p=4)
-    yield solved(INPUTS, X[:3], y[:3], 0.9, 0.1)
-    yield solved(INPUTS, X[:, :1], y, 0.3, 0.6)
-
-    # The minimiser lies along a narrow valley, where a sweep removes only 4% of the error.
-    X = allied_columns(rng, 2, 0.98)
-    y = X @ (rng.uniform(0.35, 0.45, 2) * [1, -1])
-    slow = "nearly equal columns, which need hundreds of sweeps"
-    yield solved(STOPPING, X, y, 0.001, 0.6, max_iter=1500, note=slow, blame="stops-early")
-    yield Case(
-        STOPPING,
-        call(X, y, 0.001, 0.6, tol=TIGHT, max_iter=3),
-        Holds(portable(short_of, minimiser=exact_weights(X, y, 0.001, 0.6)), shape=(2,)),
-        blame="max-iter-ignored",
-    )
-
-
 DESCENT = Function(
     "enet_cd",
     "Coordinate descent",
     points=15,
     parameters=("X", "y", "lam", "alpha", "tol", "max_iter"),
-    aspects={STANDARD: 3, ZEROS: 2, SCALED_COLUMNS: 5, CORRELATED: 2, INPUTS: 1, STOPPING: 2},
+    aspects=ASPECTS,
     cases=descent_cases,
     uses=("enet_objective", "soft_threshold", "enet_update"),
-    mistakes=descent_answers.MISTAKES,
+    mistakes=descent_mistakes.MISTAKES,
     variations=descent_answers.VARIATIONS,
     equivalent=dict.fromkeys(
         ["if np.max(np.abs(w)) < tol:", "if np.max(np.abs(w + before)) < tol:"],

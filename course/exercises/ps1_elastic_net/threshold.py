@@ -5,22 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.exercises import (
-    Case,
-    Curves,
-    Figure,
-    Formula,
-    Function,
-    Labelled,
-    Mistake,
-    Number,
-    call,
-    edited,
-)
+from grader.exercises import Case, Formula, Function, Number, call
 from solutions import soft_threshold
 
 from .expressions import code_of, function_of, only, recast
-from .threshold_answers import CODING_MISTAKES, NAN_AT_ZERO, VARIATIONS, WRONG_THRESHOLDS
+from .picture import FIGURE
+from .threshold_answers import CODING_MISTAKES, VARIATIONS, WRONG_FORMULAS, WRONG_THRESHOLDS
 
 
 def at_three(threshold: Callable[..., Any]) -> Callable[..., Any]:
@@ -73,7 +63,7 @@ FORMULA = Formula(
     reference=soft_threshold,
     edges=lambda z, gamma: [{"z": gamma}, {"z": -gamma}, {"z": 0}],
     banned=("S",),
-    mistakes=[*WRONG_THRESHOLDS, NAN_AT_ZERO],
+    mistakes=WRONG_FORMULAS,
     variations=[
         "max(z - gamma, 0) + min(z + gamma, 0)",
         "z - max(-γ, min(z, γ))",
@@ -91,7 +81,8 @@ def threshold_cases(rng: np.random.Generator) -> Iterator[Case]:
 
     def spread() -> list[float]:
         """Inside the dead zone first, where np.vectorize picks the type of its whole result."""
-        inside, outside = gamma * rng.uniform(0.2, 0.8, 2), gamma + rng.uniform(0.2, 3, 4)
+        inside = gamma * rng.uniform(0.2, 0.8, 2)
+        outside = gamma * np.r_[rng.uniform(1.2, 1.8, 2), rng.uniform(2.2, 5, 2)]
         return (np.r_[inside, outside] * [1, -1, 1, -1, -1, 1]).round(2).tolist()
 
     yield Case("numbers", call(-1.2, 0.25))
@@ -113,7 +104,7 @@ def threshold_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("edge cases", call(0.0, gamma))
     yield Case("edge cases", call(spread()[3], 0.0))
     yield Case("edge cases", call(0.0, 0.0))
-    yield Case("edge cases", call(gamma + 1e-4, gamma))
+    yield Case("edge cases", call(gamma + 1e-4 / 3, gamma))
     yield Case("arrays", call(np.array([-gamma, 0.0, gamma, 3 * gamma]), gamma))
 
 
@@ -126,79 +117,12 @@ FUNCTION = Function(
     cases=threshold_cases,
     reference=soft_threshold,
     mistakes=[
-        *recast([*WRONG_THRESHOLDS, NAN_AT_ZERO], lambda text: code_of(text, "z", "gamma")),
+        *recast(WRONG_FORMULAS, lambda text: code_of(text, "z", "gamma")),
         *CODING_MISTAKES,
     ],
     variations=VARIATIONS,
     explanation="`np.sign`, `np.abs` and `np.maximum` all work entry by entry, on a number as on "
     "an array, and each returns a new array. Python's own `max` and `if` do not.",
-)
-
-PICTURE = """
-def plot_threshold(z, gammas):
-    for gamma in gammas:
-        plt.plot(z, soft_threshold(z, gamma), label=f"gamma = {gamma}")
-    plt.xlabel("z")
-    plt.ylabel("S(z, gamma)")
-    plt.legend()
-"""
-
-
-def picture_cases(rng: np.random.Generator) -> Iterator[Case]:
-    z = np.linspace(-rng.uniform(2.5, 3.5), rng.uniform(2.5, 3.5), 25)
-    gammas = [round(low + rng.uniform(0, 0.4), 2) for low in (0.2, 0.8, 1.5)]
-    drawing = call(z, gammas)
-    yield Case("the curves", drawing, Curves([(z, soft_threshold(z, gamma)) for gamma in gammas]))
-    yield Case("the labels", drawing, Labelled(legend=len(gammas)))
-
-
-FIGURE = Figure(
-    "plot_threshold",
-    "The soft-threshold as a picture",
-    points=3,
-    parameters=("z", "gammas"),
-    aspects={"the curves": 2, "the labels": 1},
-    cases=picture_cases,
-    uses=("soft_threshold",),
-    mistakes=[
-        Mistake(
-            "axes-swapped",
-            "The axes are swapped. Which quantity should run along the bottom?",
-            edited(PICTURE, "z, soft_threshold(z, gamma)", "soft_threshold(z, gamma), z"),
-        ),
-        Mistake(
-            "plotted-against-index",
-            "The horizontal axis counts 0, 1, 2, … What did you give plot for that axis?",
-            edited(PICTURE, "plot(z, ", "plot("),
-        ),
-        Mistake(
-            "one-curve-only",
-            "Only one threshold is drawn. Is the plotting inside a loop over all of gammas?",
-            edited(PICTURE, "in gammas", "in gammas[:1]"),
-            edited(PICTURE, "in gammas", "in gammas[-1:]"),
-        ),
-        Mistake(
-            "missing-labels",
-            "Label both axes, give each curve a label, and call legend to show them.",
-            edited(PICTURE, "    plt.legend()", ""),
-            edited(PICTURE, '    plt.ylabel("S(z, gamma)")\n', ""),
-        ),
-    ],
-    variations=[
-        """
-        def plot_threshold(z, gammas):
-            figure, axes = plt.subplots()
-            axes.axhline(0, color="grey")
-            axes.plot(z, z, ":")
-            for gamma in reversed(gammas):
-                axes.scatter(z, z - np.clip(z, -gamma, gamma), label=str(gamma))
-            axes.set(xlabel="input", ylabel="output")
-            axes.legend(title="threshold")
-            plt.show()
-            return figure
-        """
-    ],
-    explanation=r"Each curve is flat on $[-\gamma, \gamma]$ and has slope 1 outside, with no jump.",
 )
 
 EXERCISES = [PRACTICE, BY_HAND, FORMULA, FUNCTION, FIGURE]

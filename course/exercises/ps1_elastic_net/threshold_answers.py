@@ -24,7 +24,7 @@ WRONG_THRESHOLDS = [
         "np.minimum(z + gamma, 0)",
         "z - gamma",
         "(z - gamma) * (abs(z) > gamma)",
-        "np.where(z > gamma, z - gamma, np.where(z < gamma, z + gamma, 0))",
+        "z - np.clip(z, 0, gamma)",
     ),
     Mistake(
         "hard-threshold",
@@ -62,6 +62,51 @@ WRONG_THRESHOLDS = [
     ),
 ]
 
+RARER_THRESHOLDS = [
+    Mistake(
+        "misplaced-bars",
+        "γ comes off the size of z, and the sign goes back on last. Check what each absolute "
+        "value and each maximum holds.",
+        "np.sign(z) * abs(z - gamma)",
+        "np.maximum(np.sign(z) * (abs(z) - gamma), 0)",
+        "np.sign(z) * np.maximum(abs(z), gamma)",
+        "np.sign(z) * np.maximum(abs(z) - gamma, gamma)",
+    ),
+    Mistake(
+        "subtraction-reversed",
+        "A subtraction is the wrong way round. A large z should keep its sign, and lose γ of "
+        "its size.",
+        "np.sign(z) * np.maximum(gamma - abs(z), 0)",
+        "np.sign(z) * np.minimum(gamma - abs(z), 0)",
+        "np.where(z > gamma, z - gamma, np.where(z < -gamma, gamma - z, 0))",
+    ),
+    Mistake(
+        "size-only",
+        "That is how far |z| lies beyond γ. It must stop at zero, and then take the sign of z.",
+        "abs(z) - gamma",
+    ),
+    Mistake(
+        "lopsided-dead-zone",
+        "The numbers that become zero run from −γ to γ. Does each of your tests use its own end?",
+        "np.where(z > gamma, z - gamma, z + gamma)",
+        "np.where(z > gamma, z - gamma, np.where(z < 0, z + gamma, 0))",
+        "np.where(z > 0, z - gamma, np.where(z < -gamma, z + gamma, 0))",
+        "np.maximum(z - gamma, 0) + np.maximum(z + gamma, 0)",
+    ),
+    Mistake(
+        "wrong-distance",
+        "The number does not move by γ. Is gamma itself what you take off?",
+        *(f"np.sign(z) * np.maximum(abs(z) - {by}, 0)" for by in ("1", "2 * gamma", "gamma ** 2")),
+    ),
+    Mistake(
+        "zeroed-after-moving",
+        "A number between γ and 2γ in size ends at zero. Do you test for small entries after "
+        "you have already moved them?",
+        "np.sign(z) * (abs(z) - gamma) * (abs(z) > 2 * gamma)",
+    ),
+]
+"""These would coincide with the others too often at the few numbers of a hand computation."""
+
 NAN_AT_ZERO = Mistake(
     "nan-at-zero",
     "It has no value at zero. What are you dividing by there?",
@@ -70,6 +115,8 @@ NAN_AT_ZERO = Mistake(
     "z * np.maximum(abs(z) - gamma, 0) / np.abs(z)",
     credit=0.5,
 )
+
+WRONG_FORMULAS = [*WRONG_THRESHOLDS, *RARER_THRESHOLDS, NAN_AT_ZERO]
 
 BRANCHES = """
 def one(z, gamma):
@@ -134,6 +181,36 @@ CODING_MISTAKES = [
         edited(MASKS, "    z = np.asarray(z)\n", "", "z.shape", "np.shape(z)"),
         BRANCHES + "def soft_threshold(z, gamma): return np.array([one(v, gamma) for v in z])",
         OVERWRITING,
+        edited(OVERWRITING, "gamma):", "gamma):\n    z = z.copy()"),
+    ),
+    Mistake(
+        "number-test-too-narrow",
+        "A single number may be an int, a float or an array with no axes, and yours takes one of "
+        "these for a sequence. np.ndim(z) is 0 for all three.",
+        *(
+            edited(LOOP, "np.ndim(z) == 0", test, "in z.flat", "in np.ravel(list(z))")
+            for test in ("isinstance(z, float)", "isinstance(z, int)", "np.isscalar(z)")
+        ),
+    ),
+    Mistake(
+        "whole-array-at-once",
+        "One decision is made for the whole array. Each entry must be compared with γ by itself.",
+        "def soft_threshold(z, g): return np.sign(z) * max(np.linalg.norm(z) - g, 0)",
+        "def soft_threshold(z, g): return (z - np.sign(z) * g) * np.any(np.abs(z) > g)",
+        "def soft_threshold(z, g): return (z - np.sign(z) * g) * np.all(np.abs(z) > g)",
+    ),
+    Mistake(
+        "nan-without-threshold",
+        "With z and gamma both 0 you divide 0 by 0. Can you do without the division?",
+        "def soft_threshold(z, gamma): return z * np.maximum(1 - gamma / np.abs(z), 0)",
+    ),
+    Mistake(
+        "rounded",
+        "The result is rounded. Return it with all its digits.",
+        *(
+            f"def soft_threshold(z, gamma): return np.round(z - np.clip(z, -gamma, gamma), {k})"
+            for k in (2, 3, 4, 6)
+        ),
     ),
     Mistake(
         "one-axis-only",

@@ -8,7 +8,7 @@ from grader.exercises import Mistake
 from .expressions import function_of, only, recast
 
 L1, L2 = "lam * alpha", "lam * (1 - alpha)"
-TOP = f"S(rho, {L1})"
+TOP, BOTTOM = f"S(rho, {L1})", f"(1 + {L2})"
 
 
 def wrong_updates(c: str = "1") -> list[Mistake]:
@@ -105,6 +105,65 @@ def wrong_updates(c: str = "1") -> list[Mistake]:
             "The lasso part of the penalty takes nothing off this weight. Should it not?",
             f"rho * (abs(rho) > {L1}) / {bottom}",
             f"rho / {bottom}",
+        ),
+    ]
+
+
+ODD_THRESHOLDS = ("lam + alpha", "lam / alpha", "lam - alpha", "1")
+ODD_RIDGES = ("lam * (1 + alpha)", "lam * (1 - alpha / 2)", "lam * (1 - alpha) ** 2", "alpha")
+
+
+def rarer_updates(c: str = "1") -> list[Mistake]:
+    """More of them, which would coincide with the others at the numbers of a hand computation."""
+    bottom = f"({c} + {L2})"
+    return [
+        Mistake(
+            "arguments-swapped",
+            "Check the order of the soft-threshold's arguments. Which one is the threshold?",
+            f"S({L1}, rho) / {bottom}",
+        ),
+        Mistake(
+            "wrong-threshold",
+            "The divisor is right, but the threshold is not. Compare it with your condition in "
+            "3.5.",
+            *(f"S(rho, {threshold}) / {bottom}" for threshold in ODD_THRESHOLDS),
+        ),
+        Mistake(
+            "wrong-divisor",
+            "The threshold is right, but the divisor is not. What multiplies w in your "
+            "derivative from 3.1?",
+            *(f"{TOP} / ({c} + {ridge})" for ridge in ODD_RIDGES),
+            f"{TOP} / {bottom} ** 2",
+            f"{TOP} * (1 - {L2}) / {c}",
+            f"{TOP} / {c} - {L2}",
+        ),
+        Mistake(
+            "lasso-only",
+            "That is the update for α = 1. Where does the mix come in?",
+            f"S(rho, lam) / {c}",
+        ),
+        Mistake(
+            "alpha-outside",
+            "α scales the result, but in J it scales only the penalties. Where does it meet λ?",
+            f"alpha * S(rho, lam) / {bottom}",
+            f"alpha * S(rho, lam) / {c} + (1 - alpha) * rho / ({c} + lam)",
+        ),
+        Mistake(
+            "shrunk-twice",
+            "λα comes off twice. The soft-threshold takes it off already.",
+            f"S(rho - {L1}, {L1}) / {bottom}",
+        ),
+        Mistake(
+            "pushed-outwards",
+            "The lasso part moves this weight away from zero. Which way should a penalty push?",
+            f"(rho + {L1}) / {bottom}",
+            f"(rho + np.sign(rho) * {L1}) / {bottom}",
+            f"(rho + np.sign(rho) * {L1}) * (abs(rho) > {L1}) / {bottom}",
+        ),
+        Mistake(
+            "wrong-sign",
+            "The size is right, but a weight should have the sign of its ρ.",
+            f"-{TOP} / {bottom}",
         ),
     ]
 
