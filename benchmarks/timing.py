@@ -18,12 +18,13 @@ class Measured:
 
 
 def timed(folder: Path, tool: str | Path, *arguments: object) -> Measured:
-    environment = os.environ | {"PATH": f"{TOOLS}{os.pathsep}{os.environ['PATH']}"}
+    program = TOOLS / tool
+    environment = os.environ | {"PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
     log = folder / "benchmark.log"
     started = time.perf_counter()
     with log.open("w") as output:
         process = subprocess.Popen(
-            [TOOLS / tool, *map(str, arguments)],
+            [program, *map(str, arguments)],
             cwd=folder,
             env=environment,
             stdout=output,
