@@ -95,7 +95,7 @@ def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("tall matrices", call(*random_problem(rng, scales=(1, 5, 0.2)), rng.normal(size=3)))
     for n, p in ((3, 3), (2, 5)):
         arrays = rng.normal(size=(n, p)), rng.normal(size=n), rng.normal(size=p)
-        yield Case("square and wide ones", call(*arrays))
+        yield Case("other shapes", call(*arrays))
     yield Case("integers", call(*integer_problem(rng, 13), rng.integers(4, 9, 3)), note="integers")
 
 
@@ -106,7 +106,7 @@ DATA_GRADIENT = Function(
     "The gradient in numpy",
     points=3,
     parameters=("X", "y", "w"),
-    aspects={"tall matrices": 1, "square and wide ones": 1, "integers": 1},
+    aspects={"tall matrices": 1, "other shapes": 1, "integers": 1},
     cases=_gradient_cases,
     reference=enet_gradient,
     mistakes=[

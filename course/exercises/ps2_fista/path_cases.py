@@ -15,8 +15,8 @@ from ..common.regression import exact_path, integer_problem, random_problem
 STOPPING = "when to stop"
 ASPECTS = {
     "mixed penalties": 3,
-    "the lasso and ridge ends": 2,
-    "data of any shape, scale and type": 2,
+    "both ends of α": 2,
+    "awkward data": 2,
     "λ in any order": 1,
     "duplicate columns": 1,
     WARM_STARTS: 3,
@@ -113,10 +113,10 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     X, y = random_problem(rng, 12, 4)
     yield _converged("mixed penalties", X, y, _grid(X, y, 0.7, [1.3, 0.4, 0.06]), 0.7)
     X, y = random_problem(rng)
-    yield _converged("the lasso and ridge ends", X, y, _grid(X, y, 1, [0.5, 0.1]), 1.0)
-    yield _converged("the lasso and ridge ends", X, y, [6.0, 0.3], 0.0)
+    yield _converged("both ends of α", X, y, _grid(X, y, 1, [0.5, 0.1]), 1.0)
+    yield _converged("both ends of α", X, y, [6.0, 0.3], 0.0)
 
-    aspect = "data of any shape, scale and type"
+    aspect = "awkward data"
     X, y = random_problem(rng, scales=(14, 10, 12), means=(4, -5, 3))
     yield _converged(aspect, X, y + 10, _grid(X, y, 0.3, [0.1]), 0.3, "large, uncentred columns")
     X, y = random_problem(rng, 8, 6, correlation=0.7)
@@ -156,4 +156,4 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(aspect, easy, near, "step-too-short", note)
     yield from _speed_cases(rng)
     # With the gradient taken at the iterate, the error falls only as a power of the step count.
-    yield Case(ACCELERATION, easy, settled, "gradient-at-wrong-point", note)
+    yield Case("mixed penalties", easy, settled, "gradient-at-wrong-point", note)

@@ -21,7 +21,7 @@ def _prox_cases(rng: np.random.Generator) -> Iterator[Case]:
 
     # The ends come first: each has one part of the penalty alone, so it shows which is at fault.
     for alpha, blame in ((1.0, "lasso-end-wrong"), (0.0, "ridge-end-wrong")):
-        yield Case("the lasso and ridge ends", call(*arguments(alpha)), blame=blame)
+        yield Case("both ends of α", call(*arguments(alpha)), blame=blame)
     for alpha in (0.3, 0.8):
         yield Case("a mixed penalty", call(*arguments(alpha)), blame="parts-joined-wrongly")
     whole = np.array([rng.integers(5, 9), -rng.integers(5, 9), 1, 0])
@@ -44,7 +44,7 @@ PENALTY_PROX = Function(
     "The prox in numpy",
     points=3,
     parameters=("v", "step", "lam", "alpha"),
-    aspects={"a mixed penalty": 3, "the lasso and ridge ends": 1, "integers": 1},
+    aspects={"a mixed penalty": 3, "both ends of α": 1, "integers": 1},
     cases=_prox_cases,
     reference=enet_prox,
     mistakes=[

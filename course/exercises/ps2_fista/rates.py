@@ -42,6 +42,11 @@ PREDICT_RATES = Choice(
 )
 
 
+# Legend entries that plainly name one method, and not the other.
+SAYS_FISTA = r"^(?!.*\bista).*fista"
+SAYS_ISTA = r"^(?!.*(f.?ista|fast|accel|momentum|nesterov)).*\bista"
+
+
 def shares_one_plot(figure: Any) -> bool:
     counts = [len(axes["curves"]) for axes in figure["axes"]]
     return bool(max(counts, default=0) >= min(4, sum(counts)))
@@ -76,6 +81,10 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("the measured curves", drawing, Curves(measured, "xy", False), "measurements-wrong")
     for bound, blame in zip(bounds, ("ista-bound-wrong", "fista-bound-wrong"), strict=True):
         yield Case("the bounds", drawing, Curves([bound], "xy", False), blame)
+    for curve, bound, other in zip(measured, bounds, (SAYS_FISTA, SAYS_ISTA), strict=True):
+        named = Curves([curve], "xy", False, not_named=f"{other}|bound$")
+        yield Case("the measured curves", drawing, named, "names-swapped")
+        yield Case("the bounds", drawing, Curves([bound], "xy", False, other), "names-swapped")
     yield Case("logarithmic axes", drawing, Curves(measured[:1], "xy"), "linear-axis")
     yield Case("one labelled plot", drawing, Holds(portable(shares_one_plot)), "separate-plots")
     yield Case("one labelled plot", drawing, Labelled(), "axis-unlabelled")
@@ -167,13 +176,28 @@ PLOT_CONVERGENCE = Figure(
             edited(PLOT, 'xlabel="k", ylabel="excess"', 'xlabel="excess", ylabel="k"'),
         ),
         Mistake(
+            "names-swapped",
+            "The curves are right, but the legend gives one of them another's name. Check each "
+            "label against what it is drawn from.",
+            edited(
+                PLOT, "ax.legend()", 'ax.legend(["ISTA", "FISTA", "FISTA bound", "ISTA bound"])'
+            ),
+            edited(
+                PLOT, "ax.legend()", 'ax.legend(["ISTA", "ISTA bound", "FISTA", "FISTA bound"])'
+            ),
+            credit=0.7,
+        ),
+        Mistake(
             "name-repeated",
             "Two curves have the same name in the legend. Which is which?",
             edited(PLOT, '"FISTA"', '"ISTA"'),
+            edited(PLOT, '"bound"', '"ISTA bound"'),
+            credit=0.7,
         ),
     ],
     variations=[
         PLOT,
+        edited(PLOT, '"FISTA"', '"Fast ISTA"', '"ISTA"', '"ISTA (slower than FISTA)"'),
         """
         def f(k, ista_excess, fista_excess, L, R):
             curves = [ista_excess, L * R * R / k / 2, fista_excess, 2 * L * (R / (1 + k)) ** 2]

@@ -37,7 +37,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     for alpha in (0.0, 1.0, 0.7):
         yield Case("no zero weights", without_zeros(1.5, alpha), blame="first-formula-wrong")
     for alpha in (0.3, 1.0):
-        yield Case("weights of both signs and zeros", with_zeros(alpha), blame="zeros-wrong")
+        yield Case("some zero weights", with_zeros(alpha), blame="zeros-wrong")
     yield Case(
         "tiny weights",
         without_zeros(1.5, 0.7, 1e-18),
@@ -46,7 +46,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     X, y, lam = sparse_problem(rng, 0.6)
     yield Case(
-        "weights of both signs and zeros",
+        "some zero weights",
         call(X, y, exact_weights(X, y, lam, 0.6), lam, 0.6),
         Close(0, atol=1e-5),
         note="w is the minimiser",
@@ -70,7 +70,7 @@ OPTIMALITY_RESIDUAL = Function(
     parameters=("X", "y", "w", "lam", "alpha"),
     aspects={
         "no zero weights": 3,
-        "weights of both signs and zeros": 5,
+        "some zero weights": 5,
         "tiny weights": 1,
         "integers": 1,
     },

@@ -56,8 +56,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("equal folds", call(fit(4), *random_problem(rng, 8), np.arange(8) % 2))
     uneven = np.array([2, 0, 3, 1, *rng.permutation([0, 0, 0, 0, 1, 1, 1, 2, 2])])
     offset = call(fit(3), *random_problem(rng, 13, means=1), uneven)
-    yield Case("uneven, shuffled folds", offset, blame="equal-folds-assumed")
-    yield Case("uneven, shuffled folds", call(fit(1), *random_problem(rng, 13), uneven))
+    yield Case("uneven folds", offset, blame="equal-folds-assumed")
+    yield Case("uneven folds", call(fit(1), *random_problem(rng, 13), uneven))
     yield Case("integers", call(fit(2), *integer_problem(rng), np.arange(12) % 3), note="integers")
 
 
@@ -78,7 +78,7 @@ CV_ERRORS = Function(
     "Cross-validation",
     points=6,
     parameters=("fit", "X", "y", "folds"),
-    aspects={"equal folds": 3, "uneven, shuffled folds": 2, "integers": 1},
+    aspects={"equal folds": 3, "uneven folds": 2, "integers": 1},
     cases=_cases,
     reference=held_out_errors,
     mistakes=[
