@@ -1,4 +1,4 @@
-"""What the audit cannot see in problem set 3: its hinge classifier, and the figures it quotes."""
+"""What the audit cannot see in problem set 3: other secrets, its cost, and the figures it quotes."""
 
 import numpy as np
 import pytest
@@ -8,9 +8,13 @@ from course.exercises.ps3_lhsc import ASSIGNMENT
 from course.exercises.ps3_lhsc.applications import ERROR_RATES
 from course.exercises.ps3_lhsc.gradient import gradient_at
 from course.exercises.ps3_lhsc.hinge import hinge_loss
-from course.exercises.ps3_lhsc.path_cases import exact_path
+from course.exercises.ps3_lhsc.path import LHSC_PATH
+from course.exercises.ps3_lhsc.path_cases import exact_path, path_cases
+from course.exercises.ps3_lhsc.path_source import PATH, STEP
 from course.exercises.ps3_lhsc.population import best_score
-from solutions import lhs_loss, lhsc_objective
+from grader.exercises import edited
+from grader.student.calls import Call, invoke
+from solutions import lhs_grad, lhs_loss, lhsc_objective
 
 error_rates = ERROR_RATES.reference
 
@@ -59,3 +63,32 @@ def test_the_best_score_agrees_with_a_search(eta):
     scores = np.linspace(-12, 12, 24001)
     risks = eta * lhs_loss(scores) + (1 - eta) * lhs_loss(-scores)
     assert best_score(eta) == pytest.approx(scores[risks.argmin()], abs=1e-3)
+
+
+def passes_every_case(source, seed, slope=lhs_grad):
+    names = {"np": np, "lhs_grad": slope}
+    exec(LHSC_PATH.cell_for(source, {}), names)
+    results = {}
+    for case in path_cases(np.random.default_rng(seed)):
+        calls = [case.calls] if isinstance(case.calls, Call) else case.calls
+        for each in set(calls) - set(results):
+            results[each] = invoke(names[LHSC_PATH.id], each).value
+        if not case.expect.met([results[each] for each in calls]):
+            return False
+    return True
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_shortest_step_that_the_notebook_allows_is_right_for_any_secret(seed):
+    assert passes_every_case(edited(PATH, STEP, f"0.25 * {STEP}"), seed)
+
+
+def test_marking_a_right_path_takes_few_gradients():
+    margins = []
+
+    def counted(u):
+        margins.append(u)
+        return lhs_grad(u)
+
+    assert passes_every_case(PATH, 0, counted)
+    assert len(margins) < 1400

@@ -19,15 +19,14 @@ def _margins(rng: np.random.Generator) -> list[float]:
 
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
-    # A Python 0 is left out: it would turn the division in a discarded branch into an error.
     for u in (*_margins(rng), 1.0):
         yield Case("single numbers", call(u))
+    yield Case("single numbers", call(np.array(_margins(rng)[2])), note="a 0-d array")
     yield Case("arrays", call(np.array([*_margins(rng)[:4], 0, 1])))
     yield Case("arrays", call(np.array(_margins(rng)[::-1]).reshape(2, 4)))
-    yield Case("arrays", call(np.array(_margins(rng)[2])), note="a 0-d array")
     low, high = int(rng.integers(-6, 0)), int(rng.integers(3, 10))
     yield Case("integers", call(np.array([low, 0, 1, 2, high])), note="an array of integers")
-    for whole in (low, high):
+    for whole in (low, high, 0):
         yield Case("integers", call(whole), note="an integer")
 
 
@@ -38,7 +37,7 @@ def _returning(*expressions: str) -> list[str]:
 def _ways_of_writing(below: str, above: str) -> dict[str, str]:
     """Right answers, from the expressions in u that hold up to 1 and above it."""
     return {
-        "where": f"def f(u):\n    return np.where(u <= 1, {below}, {above})",
+        "where": _returning(f"np.where(u <= 1, {below}, {above})")[0],
         "masks": f"""
             def f(u):
                 u = np.asarray(u, dtype=float)
@@ -72,6 +71,7 @@ def _ways_of_writing(below: str, above: str) -> dict[str, str]:
 def _numpy_mistakes(below: str, above: str) -> list[Mistake]:
     """The slips that any elementwise function in two pieces invites."""
     ways = _ways_of_writing(below, above)
+    masked = f"(u <= 1) * ({below}) + (u > 1) * ({above})"
     return [
         Mistake(
             "numbers-only",
@@ -83,7 +83,9 @@ def _numpy_mistakes(below: str, above: str) -> list[Mistake]:
         Mistake(
             "arrays-only",
             "A single number has no shape or length, and cannot be indexed. Turn u into an array "
-            "first, and make sure that what you index is still an array.",
+            "first. Arithmetic turns a 0-d array back into a number, so make an array that you "
+            "will fill with np.zeros or np.full.",
+            edited(ways["masks"], "np.zeros_like(u)", "0 * u"),
             edited(ways["masks"], "np.asarray(u, dtype=float)", "u.astype(float)"),
             edited(ways["masks"], "np.asarray(u, dtype=float)", "u * 1.0"),
             edited(ways["loop"], "np.ravel(u)", "u"),
@@ -97,8 +99,8 @@ def _numpy_mistakes(below: str, above: str) -> list[Mistake]:
         ),
         Mistake(
             "integers-truncated",
-            "The fractions have been cut off. An array made like u, or by np.vectorize from a "
-            "first result that is an integer, holds integers only.",
+            "The fractions have been cut off. An array made like u, by np.reciprocal, or by "
+            "np.vectorize from a first result that is an integer, can hold integers only.",
             edited(ways["masks"], ", dtype=float", ""),
             edited(ways["vectorised"], ", otypes=[float]", ""),
             credit=0.6,
@@ -109,10 +111,16 @@ def _numpy_mistakes(below: str, above: str) -> list[Mistake]:
             edited(ways["masks"], "np.zeros_like(u)", "u"),
         ),
         Mistake(
+            "switch-misplaced",
+            "Your two pieces meet at the wrong margin. Compare your condition with the "
+            "definition of V.",
+            *_returning(*(f"np.where(u <= {knee}, {below}, {above})" for knee in (-1, 2))),
+        ),
+        Mistake(
             "nan-from-mask",
             "Multiplying by a mask does not switch a piece off: 0 times NaN or infinity is NaN. "
             "Select between the pieces, or keep such margins away from the curved one.",
-            *_returning(f"(u <= 1) * ({below}) + (u > 1) * ({above})"),
+            *_returning(masked, *([masked.replace("log(u)", "log(abs(u))")] * ("log" in above))),
             credit=0.5,
         ),
         Mistake(
@@ -136,7 +144,10 @@ def _numpy_mistakes(below: str, above: str) -> list[Mistake]:
             "sign-ignored",
             "A negative margin is treated like a positive one, but it is a wrong prediction. "
             "Which piece does u = −2 belong to?",
-            *_returning(f"np.where(abs(u) <= 1, {below}, {above})".replace("log(u", "log(abs(u)")),
+            *_returning(
+                f"np.where(abs(u) <= 1, {below}, {above})".replace("log(u", "log(abs(u)"),
+                f"np.where(u <= 1, {below}, {above})".replace("u", "abs(u)"),
+            ),
         ),
         Mistake(
             "not-elementwise",
@@ -161,6 +172,12 @@ def _exercise(name: str, title: str, below: str, above: str, **rest: Any) -> Fun
         variations=[*rest.pop("variations"), *_ways_of_writing(below, above).values()],
         **rest,
     )
+
+
+def follows_the_logarithm(got: np.ndarray, expected: np.ndarray, arguments: dict[str, Any]) -> Any:
+    """Where u is not positive, the value depends on the floor that was put under it."""
+    u = np.asarray(arguments["u"], float)
+    return np.where(u > 0, np.isclose(got, -np.log(u)), got > np.maximum(9, -u)).all()
 
 
 LHS_LOSS = _exercise(
@@ -208,10 +225,25 @@ LHS_LOSS = _exercise(
             credit=0.25,
         ),
         Mistake(
+            "curved-piece",
+            "The straight piece is right and the curved one is not. Compare it with the "
+            "definition, and see that nothing stops it from falling.",
+            *_returning(
+                *(f"np.where(u <= 1, 1 - u, {curve})" for curve in ("-1 / u", "np.exp(-u)")),
+                "np.where(u <= 1, 1 - u, np.log(-u))",
+                "1 - np.minimum(u, 1) - np.log(np.clip(u, 1, 100))",
+            ),
+            credit=0.25,
+        ),
+        Mistake(
             "larger-piece",
             "V takes its piece by where u lies, not by which value is the larger or the smaller. "
             "Compare the two pieces at u = 0.5 and at u = 2.",
-            *_returning("np.minimum(1 - u, -np.log(u))"),
+            *_returning(
+                "np.minimum(1 - u, -np.log(u))",
+                "np.maximum(1 - u, -np.log(np.maximum(u, 1e-12)))",
+            ),
+            spot=follows_the_logarithm,
         ),
     ],
     variations=_returning(
@@ -296,11 +328,21 @@ LHS_GRAD = _exercise(
         ),
         Mistake(
             "integer-power",
-            "numpy refuses a negative power of an integer, and np.reciprocal rounds it. Divide, "
-            "or turn u into floats first.",
+            "numpy refuses a negative power of an integer. Divide, or turn u into floats first.",
             "def f(u):\n    return np.where(u <= 1, -1.0, -(u**-1))",
             "def f(u):\n    return -np.maximum(u, 1) ** -1",
             credit=0.6,
+        ),
+        Mistake(
+            "divides-by-zero",
+            "np.where works out both pieces before it chooses, and Python will not divide by a "
+            "plain 0. Turn u into an array first, or keep 0 away from the division.",
+            "def f(u):\n    return np.where(u <= 1, -1.0, -1 / u)",
+        ),
+        Mistake(
+            "not-differentiated",
+            "That is V itself. The exercise asks for its slope.",
+            *_returning("np.where(u <= 1, 1 - u, -np.log(u))"),
         ),
     ],
     variations=_returning(

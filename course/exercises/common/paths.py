@@ -57,6 +57,8 @@ def speed_cases(
     optimum: Array,
     unaccelerated: Callable[[int], Array],
     through: Array | None = None,
+    *,
+    brief: bool = False,
 ) -> list[Case]:
     """The cases of the aspects WARM_STARTS and ACCELERATION. List them after all the others.
 
@@ -69,6 +71,8 @@ def speed_cases(
         optimum: The minimiser there, as one column of the path.
         unaccelerated: From a count, the result of that many steps from zero without momentum.
         through: A matrix applied before measuring, to compare fitted values.
+        brief: Spend 320 iterations, not 720. Then 100 plain steps from a warm start must cover
+            over 3% of what is left, and a path may not run whole blocks of more than 50.
     """
     size = len(optimum)
     column = (size, 1)
@@ -80,11 +84,12 @@ def speed_cases(
     ]
     # Even whole blocks of 200 go further on this budget than on the smallest.
     longer = call(*arguments(np.array([lam])), tol=TINY_TOL, max_iter=201)
-    several = call(*arguments(lam * NEARLY_EQUAL), tol=TINY_TOL, max_iter=BUDGET)
+    grid = lam * NEARLY_EQUAL[-2 if brief else 0 :]
+    several = call(*arguments(grid), tol=TINY_TOL, max_iter=BUDGET)
     return [
         Case(
             WARM_STARTS,
-            [longer, singles[0]],
+            [singles[-1] if brief else longer, singles[0]],
             Holds(portable(stops_when_told, **goal), column),
             blame="max-iter-ignored",
             note="far too few iterations to converge",
@@ -92,7 +97,7 @@ def speed_cases(
         Case(
             WARM_STARTS,
             [singles[-1], several],
-            Holds(portable(starts_warm, **goal), [column, (size, len(NEARLY_EQUAL))]),
+            Holds(portable(starts_warm, **goal), [column, (size, len(grid))]),
             blame="cold-starts",
             note="nearly equal λ, and too few iterations for any one of them",
         ),
@@ -149,7 +154,7 @@ def path_mistakes(
         Mistake(
             "no-acceleration",
             "That is the pace of plain gradient steps. Is each step taken from the extrapolated "
-            "point, and does the momentum get the chance to build up?",
+            "point, ahead of the new iterate, and does the momentum get the chance to build up?",
             *unaccelerated,
         ),
         Mistake(
@@ -169,7 +174,7 @@ def path_mistakes(
         Mistake(
             "columns-aliased",
             "Every column is the same. Are you storing one array again and again, and then "
-            "changing it in place?",
+            "changing it in place? Or is one λ used throughout?",
             *aliased,
             credit=0.5,
             spot=has_equal_columns,

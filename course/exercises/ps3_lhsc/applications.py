@@ -112,6 +112,7 @@ ERROR_RATES = Function(
             "You compare y with something other than labels. Are your predictions −1 and 1?",
             edited(RATES, "np.where(scores > 0, 1, -1)", "scores > 0"),
             edited(RATES, "predicted !=", "scores !="),
+            edited(RATES, "np.where(scores > 0, 1, -1)", "np.round(scores)"),
         ),
         Mistake(
             "wrong-axis",
@@ -119,6 +120,40 @@ ERROR_RATES = Function(
             "of X?",
             edited(RATES, "axis=0", "axis=1"),
             edited(RATES, ", axis=0", ""),
+        ),
+        Mistake(
+            "wrong-divisor",
+            "The counts of errors are right. Divide them by the number of rows of X.",
+            *(
+                edited(RATES, "np.mean", "np.sum", "axis=0)", f"axis=0) / {count}")
+                for count in ("path.shape[1]", "len(path)", "X.shape[1]", "(len(y) - 1)")
+            ),
+        ),
+        Mistake(
+            "difference-not-count",
+            "A wrong prediction differs from its label by 2 or −2, but is one error. Count the "
+            "rows where the two differ.",
+            edited(RATES, "predicted != y[:, None]", "abs(predicted - y[:, None])"),
+            edited(RATES, "predicted != y[:, None]", "(predicted - y[:, None]) ** 2"),
+            edited(RATES, "predicted != y[:, None]", "predicted - y[:, None]"),
+        ),
+        Mistake(
+            "one-class-only",
+            "You count one kind of error only. A row of either label can be misclassified.",
+            edited(RATES, "!=", ">"),
+            edited(RATES, "!=", "<"),
+        ),
+        Mistake(
+            "labels-unused",
+            "That is the share of rows with one prediction. Where do the labels come in?",
+            edited(RATES, "predicted != y[:, None]", "scores < 0"),
+            edited(RATES, "predicted != y[:, None]", "scores > 0"),
+        ),
+        Mistake(
+            "intercept-misplaced",
+            "Each fit has its own intercept, which is part of the score that the label multiplies.",
+            edited(RATES, "path[0] +", "path[0, 0] +"),
+            edited(RATES, "path[0] +", "y[:, None] * path[0] +"),
         ),
         Mistake(
             "labels-broadcast",

@@ -10,9 +10,9 @@ from grader.exercises import Case, Formula, Function, Mistake, Number, call, edi
 from solutions import lhs_grad, lhsc_objective
 
 from ..common.classification import two_classes
-from .slips import GRADIENT, GRADIENT_SLIPS, OBJECTIVE, OBJECTIVE_SLIPS, mistakes_in
+from .slips import FUNCTION_SLIPS, GRADIENT, GRADIENT_SLIPS, OBJECTIVE, OBJECTIVE_SLIPS, mistakes_in
 
-ASPECTS = {"the loss alone": 2, "loss and penalty": 3, "integer arrays": 1}
+ASPECTS = {"λ = 0": 2, "λ > 0": 3, "integer arrays": 1}
 
 
 def gradient_at(X: np.ndarray, y: np.ndarray, theta: np.ndarray, lam: float) -> np.ndarray:
@@ -20,22 +20,28 @@ def gradient_at(X: np.ndarray, y: np.ndarray, theta: np.ndarray, lam: float) -> 
     return np.r_[pull.sum(), pull @ X + 2 * lam * theta[1:]]
 
 
-def _point(rng: np.random.Generator, *shape: int, digits: int = 2) -> list[np.ndarray]:
-    """X, y and a θ with no zeros, at which margins lie below 0, up to 1, and well above it."""
+def _point(
+    rng: np.random.Generator, *shape: int, digits: int = 2, mean: float = -np.inf
+) -> list[np.ndarray]:
+    """X, y and a θ with no zeros, at which margins lie below 0, up to 1, and well above it.
+
+    The margins' mean exceeds `mean`.
+    """
     while True:
         X, y = two_classes(rng, *shape)
         X, size = X.round(digits), X.shape[1] + 1
         theta = (rng.choice([-1, 1], size) * rng.uniform(0.6, 2.4, size)).round(digits)
         margins = y * (theta[0] + X @ theta[1:])
-        if {0, 2, 4} <= set(np.digitize(margins, [-0.2, 0.2, 1.01, 1.5])):
+        if {0, 2, 4} <= set(np.digitize(margins, [-0.2, 0.2, 1.01, 1.5])) and margins.mean() > mean:
             return [X, y, theta]
 
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
+    """The loss alone comes first, so that the penalty is blamed only when the loss is right."""
+    yield Case("λ = 0", call(*_point(rng, 3, 5, 2, mean=1.2), 0.0), blame="loss-wrong")
     for shape in ((5, 3, 3), (2, 4, 1), (3, 2, 6)):
         lam = round(rng.uniform(0.15, 0.45), 2)
-        yield Case("loss and penalty", call(*_point(rng, *shape), lam))
-    yield Case("the loss alone", call(*_point(rng, 3, 5, 2), 0.0))
+        yield Case("λ > 0", call(*_point(rng, *shape), lam), blame="penalty-wrong")
     whole = [array.astype(int) for array in _point(rng, 4, 3, 2, digits=0)]
     yield Case("integer arrays", call(*whole, 3), note="all integers")
 
@@ -143,6 +149,12 @@ def _two_rows(rng: np.random.Generator) -> dict[str, float] | None:
     return {"x1": x1, "x2": x2, "beta0": beta0, "beta": beta, "lam": rng.integers(1, 10) / 10}
 
 
+# With two rows, halving the penalty and dividing it by N give the same numbers.
+_HINTS_BY_HAND = {
+    "ridge-factor": "The penalty's share of the gradient is half what it should be. This penalty "
+    "has no half in front, and is not divided by the number of rows."
+}
+
 BY_HAND = Number(
     "gradient_by_hand",
     "A gradient by hand",
@@ -151,7 +163,7 @@ BY_HAND = Number(
     parts=("intercept's derivative", "coefficient's derivative"),
     reference=_on_two_rows(gradient_at),
     mistakes=[
-        Mistake(each.name, each.hint, _on_two_rows(each.answers[0]))
+        Mistake(each.name, _HINTS_BY_HAND.get(each.name, each.hint), _on_two_rows(each.answers[0]))
         for each in mistakes_in(GRADIENT, GRADIENT_SLIPS)
         if each.name not in ("intercept-last", "penalty-sign", "intercept-ignored")
     ],
@@ -167,6 +179,11 @@ PRACTICE = replace(
     given={"x1": 1.5, "x2": 0.5, "beta0": 1, "beta": 2, "lam": 0.1},
 )
 
+
+def is_wrong_in_entry_0(got: np.ndarray, expected: np.ndarray, arguments: dict[str, Any]) -> Any:
+    return np.allclose(got[1:], expected[1:]) and arguments["theta"].dtype.kind == "f"
+
+
 GRADIENT_FUNCTION = replace(
     OBJECTIVE_FUNCTION,
     id="classifier_gradient",
@@ -175,7 +192,28 @@ GRADIENT_FUNCTION = replace(
     reference=gradient_at,
     uses=["lhs_loss", "lhs_grad", "classifier_objective"],
     mistakes=[
-        *mistakes_in(GRADIENT, GRADIENT_SLIPS),
+        *mistakes_in(GRADIENT, [*GRADIENT_SLIPS, *FUNCTION_SLIPS]),
+        Mistake(
+            "intercept-entry",
+            "Only entry 0, the derivative for the intercept, is wrong. It is the mean over the "
+            "rows of your first formula in 3.2.",
+            edited(GRADIENT, "pull.sum()", "0"),
+            edited(GRADIENT, "pull.sum()", "-pull.sum()"),
+            spot=is_wrong_in_entry_0,
+        ),
+        Mistake(
+            "penalty-wrong",
+            "The loss's share of the gradient is right and the penalty's is not. Differentiate λ "
+            "times the sum of squares with respect to one coefficient.",
+            edited(GRADIENT, "2 * lam * beta", "lam * beta**2"),
+            edited(GRADIENT, "2 * lam * beta", "2 * lam * beta.sum()"),
+        ),
+        Mistake(
+            "loss-wrong",
+            "The loss's share of the gradient is off, even with no penalty. Each entry is a mean "
+            "over the rows of a formula from 3.2, with the slope of V taken at that row's margin.",
+            edited(GRADIENT, "X.T @ pull", "g0"),
+        ),
         Mistake(
             "integers-truncated",
             "The fractions have been cut off. An array made like theta holds integers if theta "

@@ -1,26 +1,16 @@
 """Part 1: the loss, its derivative and its smoothness."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from grader.exercises import (
-    Case,
-    Choice,
-    Curves,
-    Figure,
-    Formula,
-    Labelled,
-    Mistake,
-    Number,
-    call,
-    edited,
-)
+from grader.exercises import Choice, Formula, Mistake, Number
 from solutions import lhs_grad, lhs_loss
 
 from ..common.hockey_stick import LHS_GRAD, LHS_LOSS
+from .figure import FIGURE
 from .hinge import hinge_loss
 
 LABELS = np.array([1, -1, -1])
@@ -113,89 +103,6 @@ PRACTICE = replace(
     title="Practice: three losses",
     points=0,
     given={"f1": 0.25, "f2": 2, "f3": -4},
-)
-
-PLOT = """
-def plot_losses(u):
-    plt.plot(u, lhs_loss(u), label="V")
-    plt.plot(u, np.maximum(1 - u, 0), label="hinge")
-    plt.plot(u, np.log(1 + np.exp(-u)), label="logistic")
-    plt.xlabel("margin")
-    plt.ylabel("loss")
-    plt.legend()
-"""
-
-
-def _plot_cases(rng: np.random.Generator) -> Iterator[Case]:
-    u = np.linspace(rng.uniform(-3, -2), rng.uniform(4, 6), 41)
-    drawn = call(u)
-    yield Case("V", drawn, Curves([(u, lhs_loss(u))]))
-    yield Case("the hinge loss", drawn, Curves([(u, hinge_loss(u))]))
-    yield Case("the logistic loss", drawn, Curves([(u, np.logaddexp(0, -u))]))
-    yield Case("the labels", drawn, Labelled(legend=3))
-
-
-FIGURE = Figure(
-    "plot_losses",
-    "Three losses in one picture",
-    points=4,
-    parameters=["u"],
-    aspects=dict.fromkeys(["V", "the hinge loss", "the logistic loss", "the labels"], 1),
-    cases=_plot_cases,
-    uses=["lhs_loss"],
-    mistakes=[
-        Mistake(
-            "own-grid",
-            "The curves are not drawn at the margins that were passed in. Use u as it comes.",
-            edited(PLOT, "(u):", "(u):\n    u = np.linspace(-3, 5, 200)"),
-        ),
-        Mistake(
-            "against-position",
-            "The horizontal axis counts 0, 1, 2, … and does not show the margin. What does "
-            "plt.plot do when it is given one array?",
-            PLOT.replace("plot(u, ", "plot("),
-        ),
-        Mistake(
-            "hinge-wrong",
-            "The hinge curve is off. It should follow V down to u = 1, and then stay flat.",
-            edited(PLOT, "np.maximum(1 - u, 0)", "1 - u"),
-            edited(PLOT, "np.maximum", "np.minimum"),
-            edited(PLOT, "1 - u", "-u"),
-        ),
-        Mistake(
-            "logistic-wrong",
-            "The logistic curve is off. It should fall towards 0 as the margin grows: check the "
-            "sign in the exponent, and that you took the logarithm.",
-            edited(PLOT, "exp(-u)", "exp(u)"),
-            edited(PLOT, "np.log(1", "1 / (1"),
-        ),
-        Mistake(
-            "log-base",
-            "The logistic curve is off by a constant factor. Use the natural logarithm.",
-            edited(PLOT, "np.log(", "np.log2("),
-            edited(PLOT, "np.log(", "np.log10("),
-        ),
-        Mistake(
-            "missing-labels",
-            "Label both axes, and name all three curves in a legend.",
-            edited(PLOT, "plt.legend()", ""),
-            edited(PLOT, 'plt.ylabel("loss")', ""),
-        ),
-    ],
-    variations=[
-        edited(PLOT, "plt.legend()", "plt.axhline(0)\n    plt.legend()\n    plt.show()"),
-        """
-        def plot_losses(u):
-            figure, axes = plt.subplots()
-            for values in (np.logaddexp(0, -u), np.clip(1 - u, 0, None), lhs_loss(u)):
-                axes.scatter(u, values)
-            axes.set(xlabel="u", ylabel="loss", ylim=(-2, 4))
-            axes.legend(["logistic", "hinge", "leaky hockey stick"])
-            return figure
-        """,
-    ],
-    explanation="$V$ and the hinge loss coincide up to $u = 1$. There the hinge has a corner and "
-    "stays at 0, while $V$ bends smoothly and goes on down. The logistic loss levels off above 0.",
 )
 
 SLOPES = Formula(

@@ -12,17 +12,21 @@ from solutions import fista, lhs_grad, lhsc, lhsc_objective, vanilladot
 from ..common.classification import two_classes
 from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, disordered, speed_cases
 from .gradient import gradient_at
+from .ramp import ramp_cases
 
-MINIMISER, ORDER, SCALE, FLAT = (
+MINIMISER, ORDER, SCALE, FLAT, FRESH = (
     "reaching the minimiser",
     "λ in any order",
     "features of any scale",
     "balanced classes",
+    "fresh momentum",
 )
-ASPECTS = {MINIMISER: 7, ORDER: 2, SCALE: 3, FLAT: 1, WARM_STARTS: 3, ACCELERATION: 4}
+ASPECTS = {MINIMISER: 6, ORDER: 2, SCALE: 3, FLAT: 1, WARM_STARTS: 3, ACCELERATION: 4, FRESH: 1}
 
-ACCURACY = 5e-3
-WORST_CONDITION = 16
+ACCURACY = 0.015
+WORST_CONDITION = 12
+STEPS = 100
+"""At that condition, enough to reach that accuracy with a quarter of the safe step."""
 FINAL_MARGIN = 160
 """Where the slow problem's separable rows end. FISTA takes them to about 40 in 100 steps."""
 
@@ -42,16 +46,22 @@ def _is_easy(X: np.ndarray, y: np.ndarray, theta: np.ndarray, lam: float) -> boo
 
 
 def _easy_case(
-    rng: np.random.Generator, aspect: str, grid: Any, shape: tuple[int, ...], scale: float
+    rng: np.random.Generator,
+    aspect: str,
+    grid: Any,
+    shape: tuple[int, ...],
+    scale: float,
+    steps: int = STEPS,
 ) -> Case:
-    """Unequal classes, so that the intercept is unique and far from 0."""
+    """Unequal classes, so that the intercept is unique. Fewer steps are judged more loosely."""
     while True:
         X, y = two_classes(rng, *shape)
         X, lambdas = (scale * X).round(3), (np.array(grid) * rng.uniform(0.9, 1.1)).round(3)
         path = exact_path(X, y, lambdas)
         if all(_is_easy(X, y, *fit) for fit in zip(path.T, lambdas, strict=True)):
-            arguments = call(X, y, lambdas, tol=TINY_TOL, max_iter=300)
-            return Case(aspect, arguments, Close(path, 0, ACCURACY), blame="not-the-minimiser")
+            arguments = call(X, y, lambdas, tol=TINY_TOL, max_iter=steps)
+            close = Close(path, 0, ACCURACY * (STEPS / steps) ** 2)
+            return Case(aspect, arguments, close, blame="not-the-minimiser")
 
 
 def _three_to_two(size: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -70,8 +80,8 @@ def _large_feature_case(rng: np.random.Generator) -> Case:
     X, y, lambdas = feature[:, None], rng.choice([-1, 1]) * y, np.array([1])
     return Case(
         SCALE,
-        call(X, y, lambdas, tol=TINY_TOL, max_iter=800),
-        Close(exact_path(X, y, lambdas).round(9), 0, 4 * ACCURACY, through=np.array([[0, size]])),
+        call(X, y, lambdas, tol=1e-11, max_iter=800),
+        Close(exact_path(X, y, lambdas).round(9), 0, 0.03, through=np.array([[0, size]])),
         blame="step-too-long",
         note="one large feature, and every array of integers",
     )
@@ -87,16 +97,20 @@ def _balanced_cases(rng: np.random.Generator) -> Iterator[Case]:
         return np.array([lhsc_objective(X, y, *fit) for fit in zip(fits.T, lambdas, strict=True)])
 
     least = objectives(path)
-    fitted = call(X, y, lambdas, tol=TINY_TOL, max_iter=1000)
+    fitted = call(X, y, lambdas, tol=TINY_TOL, max_iter=400)
     note = "balanced classes, and one large λ"
     coefficients = Close(path, 0.02, 5e-4, through=np.eye(3)[1:])
     yield Case(FLAT, fitted, coefficients, blame="step-too-long", note=note)
     by_objective = Holds(lambda got: (objectives(got) < least + 1e-3).all(), path.shape)
     yield Case(FLAT, fitted, by_objective, note=note)
+    # Here β settles geometrically, unless the gradient is taken behind the extrapolated point.
+    settled = call(X, y, lambdas[0] * np.array([2, 3]), tol=1e-18, max_iter=70)
+    precisely = Close(exact_path(X, y, settled.args[2]), 2e-5, 1e-7, through=np.eye(3)[1:])
+    yield Case(FLAT, settled, precisely, blame="wrong-point", note="balanced classes")
     # The defaults are tried one at a time: together they let a wrong answer run for seconds.
     yield Case(FLAT, call(X, y, lambdas[1:], tol=0.05), Holds(portable(_is_given), (3, 1)))
     first = replace(coefficients, expected=path[:, :1])
-    yield Case(FLAT, call(X, y, lambdas[:1], max_iter=300), first)
+    yield Case(FLAT, call(X, y, lambdas[:1], max_iter=STEPS), first)
 
 
 def _is_given(path: np.ndarray) -> bool:
@@ -111,6 +125,12 @@ def clock(path: np.ndarray, *, size: float) -> np.ndarray:
 
 def _on_the_clock(*paths: np.ndarray, test: Any, reading: Any) -> Any:
     return test.function()(*map(reading.function(), paths))
+
+
+def goes_further(single: np.ndarray, several: np.ndarray, *, best: float) -> Any:
+    """A second λ takes the margin √2 times as far from a warm start, and no further from a cold."""
+    alone, left = abs(single[1, 0] - best), np.abs(several[1] - best).min()
+    return alone - left > min(0.15 * abs(single[1, 0]), 0.3 * alone)
 
 
 def _speed_cases(rng: np.random.Generator) -> list[Case]:
@@ -141,22 +161,30 @@ def _speed_cases(rng: np.random.Generator) -> list[Case]:
             reading(optimum),
             lambda steps: reading(unaccelerated(steps)),
             through=np.eye(3)[1:2],
+            brief=True,
         )
 
     reading = portable(clock, size=size)
-    *warm, pace = cases(np.asarray)
+    stops, warm, pace = cases(np.asarray)
+    assert isinstance(warm.expect, Holds)
+    further = portable(goes_further, best=float(optimum[1]))
+    warm = replace(warm, expect=replace(warm.expect, test=further))
     timed = cases(reading.function())[-1].expect
     assert isinstance(timed, Holds)
     test = portable(_on_the_clock, test=timed.test, reading=reading)
-    return [*warm, replace(pace, expect=replace(timed, test=test))]
+    return [stops, warm, replace(pace, expect=replace(timed, test=test))]
 
 
 def path_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield _easy_case(rng, MINIMISER, [0.6, 0.12], (7, 5, 3), 0.8)
+    # A fault that the ramp shows would spoil the other cases too, so it is blamed first.
+    stride, stop, fresh = ramp_cases(rng, SCALE, FRESH)
+    yield from (stride, stop)
+    yield _easy_case(rng, MINIMISER, [0.45, 0.1], (7, 5, 3), 0.65)
     yield _easy_case(rng, MINIMISER, [0.07], (4, 7, 2), 0.6)
-    yield _easy_case(rng, ORDER, disordered(np.array([0.08, 0.16, 0.35, 0.8])), (7, 5, 2), 0.7)
-    small = _easy_case(rng, SCALE, [0.04], (7, 5, 2), 0.08)
+    yield _easy_case(rng, ORDER, disordered(np.array([0.06, 0.12, 0.24, 0.5])), (7, 5, 2), 0.6, 60)
+    small = _easy_case(rng, SCALE, [0.055], (7, 5, 2), 0.08)
     yield replace(small, blame="step-too-long", note="small features")
     yield _large_feature_case(rng)
     yield from _balanced_cases(rng)
     yield from _speed_cases(rng)
+    yield fresh

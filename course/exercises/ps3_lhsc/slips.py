@@ -44,6 +44,8 @@ _MARGIN_SLIPS: Slips = [
 _PENALISED = "The intercept is being penalised. Which entries of θ does the penalty cover?"
 _SUMMED = "The loss is a mean over the N rows, and the penalty is not. Check what you divide by N."
 _MISSING = "The penalty is missing, or λ is missing from it."
+_MISCOUNTS = ("len(beta)", "len(theta)", "(len(y) - 1)", "(2 * len(y))")
+_ONES_LAST = ("theta[0] + X @ beta", "theta[-1] + X @ theta[:-1]")
 _LAST = "You treat the last entry as the intercept. It comes first."
 
 OBJECTIVE_SLIPS: Slips = [
@@ -53,7 +55,11 @@ OBJECTIVE_SLIPS: Slips = [
         "sum-not-mean",
         _SUMMED,
         0.25,
-        [("np.mean", "np.sum"), ("np.sum(beta**2)", "np.sum(beta**2) / len(y)")],
+        [
+            ("np.mean", "np.sum"),
+            ("np.sum(beta**2)", "np.sum(beta**2) / len(y)"),
+            *(("np.mean(lhs_loss(u))", f"np.sum(lhs_loss(u)) / {count}") for count in _MISCOUNTS),
+        ],
     ),
     (
         "ridge-factor",
@@ -69,7 +75,8 @@ OBJECTIVE_SLIPS: Slips = [
     ),
     (
         "penalty-wrong",
-        "The penalty is λ times the sum of the squared coefficients, with no root and no mean.",
+        "The mean loss is right and the penalty is not. Add λ times the sum of the squares of all "
+        "p coefficients, with no root and no mean.",
         0,
         [
             ("np.sum(beta**2)", each)
@@ -93,7 +100,44 @@ OBJECTIVE_SLIPS: Slips = [
         0,
         [("lhs_loss(u)", "np.maximum(1 - u, 0)")],
     ),
-    ("intercept-last", _LAST, 0.25, [("theta[1:]", "theta[:-1]", "theta[0]", "theta[-1]")]),
+    (
+        "intercept-last",
+        _LAST,
+        0.25,
+        [("theta[1:]", "theta[:-1]", "theta[0]", "theta[-1]"), _ONES_LAST],
+    ),
+    (
+        "penalty-sign",
+        "The penalty is subtracted, which would reward large coefficients.",
+        0,
+        [("+ lam", "- lam")],
+    ),
+    (
+        "not-summed",
+        "F is one number. Take the mean of the losses, and the sum of the squared coefficients.",
+        0,
+        [("np.sum(beta**2)", "beta**2"), ("np.mean(lhs_loss(u))", "lhs_loss(u)")],
+    ),
+    (
+        "margin-sign",
+        "Your margins have the wrong sign. A right prediction has a positive margin.",
+        0,
+        [("u = y", "u = -y")],
+    ),
+    (
+        "rows-broadcast",
+        "A column times a row makes an N by N matrix of margins. Check the shapes of y and of "
+        "your scores.",
+        0,
+        [("u = y", "u = y[:, None]")],
+    ),
+    (
+        "loss-wrong",
+        "The mean loss is off, even with no penalty. Print your margins: there should be N, each "
+        "a label times a score. Then take the mean of V over them.",
+        0,
+        [("np.mean(lhs_loss(u))", "np.median(lhs_loss(u))")],
+    ),
 ]
 
 GRADIENT_SLIPS: Slips = [
@@ -153,8 +197,56 @@ GRADIENT_SLIPS: Slips = [
 ]
 
 
+FUNCTION_SLIPS: Slips = [
+    (
+        "sum-not-mean",
+        "",
+        0,
+        [
+            ("pull.sum()", "pull.sum() * len(y)"),
+            ("pull.sum()", "pull.mean()"),
+            ("X.T @ pull", "X.T @ pull * len(y)"),
+            *(("(u) / len(y)", f"(u) / {count}") for count in _MISCOUNTS),
+        ],
+    ),
+    ("label-dropped", "", 0, [("X.T @ pull", "X.T @ (y * pull)")]),
+    ("label-ignored", "", 0, [("u = y * (", "u = (", "pull = y * ", "pull = ")]),
+    ("intercept-last", "", 0, [(*_ONES_LAST, "theta[1:]", "theta[:-1]", "g0, g]", "g, g0]")]),
+    (
+        "wrong-axis",
+        "Each coefficient needs a mean of its own, down its column of X. Which axis do you sum "
+        "over?",
+        0,
+        [("X.T @ pull", f"np.sum(X.T * pull){over}") for over in ("", " / len(beta)")],
+    ),
+    (
+        "slope-of-mean",
+        "Each row has its own margin, and so its own slope. Multiply row by row, and take the "
+        "mean last.",
+        0,
+        [
+            ("lhs_grad(u)", "lhs_grad(u.mean())"),
+            ("lhs_grad(u)", "lhs_grad(u).mean()"),
+            ("X.T @ pull", "X.mean(axis=0) * g0"),
+        ],
+    ),
+    (
+        "slope-missing",
+        "The chain rule has two factors: the margin's derivative, and the slope of V at that "
+        "margin. Where is the second?",
+        0,
+        [("lhs_grad(u)", "1"), ("lhs_grad(u)", "-1"), ("lhs_grad(u)", "u")],
+    ),
+]
+"""Further slips of the gradient as a function. Repeated names add forms to GRADIENT_SLIPS."""
+
+
 def mistakes_in(source: str, slips: Slips) -> list[Mistake]:
-    return [
-        Mistake(name, hint, *(edited(source, *edits) for edits in forms), credit=credit)
-        for name, hint, credit, forms in slips
-    ]
+    """A name that comes again keeps its first hint and credit."""
+    mistakes: dict[str, Mistake] = {}
+    for name, hint, credit, forms in slips:
+        answers = [edited(source, *edits) for edits in forms]
+        if earlier := mistakes.get(name):
+            hint, credit, answers = earlier.hint, earlier.credit, [*earlier.answers, *answers]
+        mistakes[name] = Mistake(name, hint, *answers, credit=credit)
+    return list(mistakes.values())
