@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from grader.engine import replies
 from grader.engine.notebook_run import NotebookRun
 from grader.engine.schedule import Step
 from grader.sandbox.session import Clock, Stopped
 from grader.student.calls import Outcome
+from grader.student.criteria import Close
 from grader.student.judges.function import judge_function
 from grader.student.keys import FunctionKey, Verdict
 
@@ -95,6 +98,15 @@ def try_definition(run: NotebookRun, key: FunctionKey, definition: Definition) -
     return Showing(
         definition, judge_function(key, outcomes), outcomes, selection.get("differs") is True
     )
+
+
+def has_odd_results(key: FunctionKey, outcomes: list[Outcome]) -> bool:
+    results = (
+        (outcomes[trial.calls[0]].value, trial.criterion.expected)
+        for trial in key.trials
+        if isinstance(trial.criterion, Close)
+    )
+    return any(isinstance(got, list) or np.shape(got) != wanted.shape for got, wanted in results)
 
 
 def best_showing(run: NotebookRun, key: FunctionKey, steps: list[Step]) -> Showing:

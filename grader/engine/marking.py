@@ -12,6 +12,7 @@ from grader.engine.answers import (
     Showing,
     best_showing,
     candidates,
+    has_odd_results,
     last_and_own,
     read_value,
     try_definition,
@@ -55,6 +56,8 @@ class Marking:
         self.script, self.result, self.plan = script, result, script.plan
         self.problems: dict[int, list[Outcome]] = {}
         self.wrong_functions: dict[str, Showing] = {}
+        self.odd_helpers: set[str] = set()
+        """Right functions whose results come as a list, or in a shape that may trip a caller."""
         self.settled: set[str] = set()
         """The wrong functions that follow-through marking has finished with."""
         self.answer_cells: set[int] = set()
@@ -142,6 +145,8 @@ class Marking:
             if showing.verdict.state == "wrong":
                 self.wrong_functions[key.id] = showing
                 showing.verdict.message = showing.verdict.advice
+            elif has_odd_results(key, showing.outcomes):
+                self.odd_helpers.add(key.id)
             self._record(key, showing.verdict, showing.definition.step)
         elif isinstance(key, FormulaKey):
             self._mark_formula(run, key, steps)
@@ -252,7 +257,9 @@ class Marking:
         if verdict.fraction < showing.verdict.fraction:
             return False
         helpers = listing([f"`{each}`" for each in wrong])
-        if verdict.state == "right":
+        if verdict.state == "right" and self.odd_helpers.issuperset(wrong):
+            verdict.message = f"Right, given arrays of the usual shape from {helpers}."
+        elif verdict.state == "right":
             verdict.message = f"Right, given a correct {helpers}. That slip costs marks only once."
         elif (
             verdict.mistake == showing.verdict.mistake
@@ -265,7 +272,8 @@ class Marking:
         return True
 
     def _right_unaided(self, name: str) -> bool:
-        return self.result.marks[name].right and name not in self.wrong_functions
+        doubtful = name in self.wrong_functions or name in self.odd_helpers
+        return self.result.marks[name].right and not doubtful
 
     def _explain(self, run: NotebookRun, name: str) -> None:
         key, hidden, mark = (

@@ -92,7 +92,7 @@ class Function(Exercise):
         exec(self.cell_for(answer, {}), namespace)
         outcomes = [invoke(namespace[self.id], each, draws=self.draws) for each in key.calls]
         for outcome in outcomes:
-            outcome.detail = ""
+            outcome.detail = outcome.gist
         return attempt(key, outcomes)
 
     def key(self, setting: Setting) -> FunctionKey:

@@ -5,6 +5,7 @@ import __future__
 
 import functools
 import io
+import re
 import sys
 import traceback
 import warnings
@@ -57,6 +58,12 @@ class Outcome:
     detail: str = ""
     changed: list[int] = field(default_factory=list)
     """The places of the arguments that the function altered."""
+
+    @property
+    def gist(self) -> str:
+        """How its error message starts, with nothing particular to the code or the input."""
+        general = re.sub(r"'[^']*'|, at `.*", "", self.detail)
+        return " ".join(re.findall(r"[A-Za-z]+", general)[:3])
 
 
 class Diverged(BaseException):

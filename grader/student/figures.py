@@ -53,14 +53,12 @@ def _style(line: Any) -> tuple[str, ...]:
 
 
 def _legend_name(artist: Any, legends: list[Any]) -> str:
-    """Its own label, or for `legend(["a", "b"])` that of the one entry drawn like it."""
+    """The one entry that is drawn like it, since `legend(["a", "b"])` overrides its own label."""
     entries = [
         (handle, text.get_text())
         for legend in legends
         for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=False)
     ]
-    if artist.get_label() in (text for _, text in entries):
-        return artist.get_label()
     alike = [
         text
         for handle, text in entries
@@ -68,7 +66,9 @@ def _legend_name(artist: Any, legends: list[Any]) -> str:
         and hasattr(artist, "get_marker")
         and _style(handle) == _style(artist)
     ]
-    return alike[0] if len(alike) == 1 else ""
+    if len(alike) == 1:
+        return alike[0]
+    return artist.get_label() if artist.get_label() in (text for _, text in entries) else ""
 
 
 def _describe_axes(axes: Any) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import functools
 import html
 import os
 import sys
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -108,7 +109,9 @@ def check(exercise: str) -> None:
         )
     else:
         rerun = f'\nexample("{exercise}") gives you these arguments.' * (verdict.call is not None)
-        print(f"✗ Not yet. {verdict.message}{rerun}", file=sys.stderr)
+        # Left to itself, Jupyter breaks a long line in the middle of a word.
+        hint = textwrap.fill(f"✗ Not yet. {verdict.message}", 88, break_on_hyphens=False)
+        print(hint + rerun, file=sys.stderr)
 
 
 def example(exercise: str) -> Bundle:

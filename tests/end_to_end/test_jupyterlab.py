@@ -79,7 +79,7 @@ def test_a_wrong_answer_gets_its_hint_and_is_corrected(address, page):
     run(page, "def soft_threshold", size)
     verdict = run(page, 'check("soft_threshold")')
     expect(verdict).to_contain_text(
-        re.compile(r"Not yet.*you returned.*the sign\?"), timeout=60_000
+        re.compile(r"Not yet.*returned.*sign\?", re.DOTALL), timeout=60_000
     )
 
     run(page, "def soft_threshold", f"{size} * np.sign(z)")

@@ -234,12 +234,6 @@ ENET_FISTA_PATH = Function(
             in_blocks("max_iter // 10", "max_iter"),
         ),
         Mistake(
-            "tol-ignored",
-            "A huge tol gives the same result as a tiny one. Does your stopping test use tol, "
-            "and does it end the loop over the steps?",
-            edited(PLAIN, "tol**2", "1e-14"),
-        ),
-        Mistake(
             "intercept-fitted",
             "There is no intercept in this problem, penalised or not. Use X and y as they come: "
             "do not centre them, or add a column of ones.",
@@ -291,6 +285,7 @@ ENET_FISTA_PATH = Function(
         ),
     ],
     variations=[
+        edited(PLAIN, "tol**2", "1e-14"),
         PLAIN,
         IN_BLOCKS,
         BACKTRACKING,

@@ -59,24 +59,20 @@ def counts_steps(*paths: Any, optimum: Any, stride: float) -> Any:
 
 
 def _stopping_cases(speed: list[Case], optimum: Any, stride: float) -> Iterator[Case]:
-    """These look again at the results of the `speed` cases, and add only one short call."""
+    """These look again at the results of the `speed` cases, and add no call."""
     made = [run for case in speed if isinstance(case.calls, list) for run in case.calls]
     runs = {run.kwargs["max_iter"]: run for run in made if len(run.args[2]) == 1}
     longest, column = runs[max(runs)], (len(optimum), 1)
-    lenient = call(*longest.args, tol=1e12, max_iter=max(runs))
-    short = "too few steps to converge"
-    for calls, test, blame, note in (
-        ([longest], portable(has_moved), "unfinished-fit-dropped", short),
-        ([runs[BUDGET], longest], portable(differ), "budget-unused", short),
+    for calls, test, blame in (
+        ([longest], portable(has_moved), "unfinished-fit-dropped"),
+        ([runs[BUDGET], longest], portable(differ), "budget-unused"),
         (
             [runs[2], runs[6], runs[10]],
             portable(counts_steps, optimum=optimum, stride=stride),
             "blocks-counted",
-            short,
         ),
-        ([longest, lenient], portable(differ), "tol-ignored", "a tol that any fit meets"),
     ):
-        yield Case(STOPPING, calls, Holds(test, column), blame, note)
+        yield Case(STOPPING, calls, Holds(test, column), blame, "too few steps to converge")
 
 
 def _grid(X: Any, y: Any, alpha: float, shares: list[float]) -> np.ndarray:

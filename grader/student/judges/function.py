@@ -41,7 +41,9 @@ def _alike(trial: Trial, mine: Attempt, theirs: Attempt) -> bool | None:
     if [(each.kind, each.error) for each in own] != [(each.kind, each.error) for each in other]:
         return False
     if any(each.kind != "value" for each in own):
-        return None
+        # Where every call raises, only the message can tell one cause from another.
+        always = all(each.kind == "error" for each in theirs.outcomes)
+        return False if always and own[0].gist != other[0].gist else None
     return trial.criterion.alike([each.value for each in own], [each.value for each in other])
 
 

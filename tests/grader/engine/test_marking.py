@@ -127,6 +127,15 @@ def test_a_wrong_helper_costs_marks_once(grade, helper):
     assert "costs marks only once" in result.marks["variance"].message
 
 
+def test_a_right_helper_of_unusual_shape_does_not_trip_its_caller(grade):
+    assert not not_right(
+        grade(
+            average="average = lambda x: [np.mean(x)]",
+            variance="variance = lambda x: average(x * x) - average(x) ** 2",
+        )
+    )
+
+
 def test_follow_through_still_finds_the_function_s_own_mistake(grade):
     mark = grade(average=WRONG_AVERAGE, variance="variance = lambda x: average(x**2)").marks[
         "variance"

@@ -139,6 +139,8 @@ def diverges(a):
         (lambda a: (2 * a, 1), 0, "extra-values"),
         (lambda a: None, 0, "no-return"),
         (lambda a: a.nothing, 0, "raises-error"),
+        (lambda a: 2 * a if a else 0, 0, "numbers-only"),
+        (lambda a: a + np.ones(17), 0, "raises-error"),
         (diverges, 0, "diverges"),
     ],
 )
@@ -154,7 +156,10 @@ def test_functions(function, fraction, mistake):
             Case("vectors", call(rng.normal(size=9))),
             Case("matrices", call(rng.normal(size=(3, 4)))),
         ],
-        mistakes=[Mistake("sign-lost", "Signs?", "def f(a): return abs(a + a)", credit=0.25)],
+        mistakes=[
+            Mistake("sign-lost", "Signs?", "def f(a): return abs(a + a)", credit=0.25),
+            Mistake("numbers-only", "Arrays?", "def f(a): return 2 * a if a > 0 else a + a"),
+        ],
     )
     key = key_of(exercise)
     verdict = judge_function(key, [invoke(function, each) for each in key.calls])
@@ -168,6 +173,7 @@ def test_functions(function, fraction, mistake):
         ("plt.plot(x, x, x, -x); plt.legend(['Up', 'Down']); label(); plt.show()", True),
         ("plt.plot(x, x, label='down'); plt.plot(x, -x, label='up'); plt.legend(); label()", False),
         ("plt.plot(x, x, x, -x); plt.legend(['Down', 'Up']); label()", False),
+        ("plt.plot(x, x, label='up'); plt.plot(x, -x); plt.legend(['down', 'up']); label()", False),
         ("plt.plot(x, x, x, -x); plt.legend(['up', 'down']); plt.show(); label()", False),
     ],
 )
