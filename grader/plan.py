@@ -38,8 +38,6 @@ class Outline:
     """Staff only: (points, what earns them) for a written answer, in Markdown."""
     explanation: str = ""
     """Staff only: the reasoning, in Markdown, for the worked solutions."""
-    known_code: tuple[str, ...] = ()
-    """Staff only: a function's declared answers. Resembling one is no sign of copying."""
 
     @property
     def grade_id(self) -> str:

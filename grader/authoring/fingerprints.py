@@ -24,7 +24,7 @@ def digest(parts: Iterable[bytes]) -> str:
 
 
 def _contents(folder: Path, pattern: str) -> list[bytes]:
-    paths = sorted(folder.rglob(pattern))
+    paths = [folder] if folder.is_file() else sorted(folder.rglob(pattern))
     return [
         path.read_bytes()
         for path in paths
@@ -65,12 +65,28 @@ def reference_packages(course: Course) -> tuple[str, ...]:
     return tuple(filter(_imported_sources, sorted(names - LIBRARIES - sys.stdlib_module_names)))
 
 
+def _declarations(course: Course, assignment: str) -> list[bytes]:
+    """All of `exercises` but other assignments' own files, unless these are named in the rest."""
+    others = {course.declarations(each).stem for each in course.assignments() if each != assignment}
+    entries = [
+        each for each in sorted(course.exercises.glob("[!.]*")) if each.stem != "__pycache__"
+    ]
+    while True:
+        found = [
+            text for each in entries if each.stem not in others for text in _contents(each, "*")
+        ]
+        named = {name for name in others if any(name.encode() in text for text in found)}
+        if not named:
+            return found
+        others -= named
+
+
 def declarations_digest(course: Course, assignment: str) -> str:
     """Covers the secret, the declarations, the packages that they import, and the notebook."""
     return digest(
         [
             f"{grader_version()} {sys.version_info[:2]} {course.secret()}".encode(),
-            *_contents(course.exercises, "*"),
+            *_declarations(course, assignment),
             *(source for name in reference_packages(course) for source in _imported_sources(name)),
             course.source_notebook(assignment).read_bytes(),
         ]

@@ -38,7 +38,7 @@ def _moves(run: ClassRun) -> Iterator[str]:
 def summarise(course: Course, run: ClassRun) -> None:
     plan, handed_in = run.plan, [each for each in run.standings if not each.missing]
     totals = [each.total for each in handed_in if each.total is not None]
-    median = f" Median {statistics.median(totals):g} of {plan.points:g}." if totals else ""
+    median = f" Median {statistics.median(totals):.1f} of {plan.points:g}." if totals else ""
     print(
         f"{plan.assignment}: {len(run.graded)} graded, "
         f"{len(handed_in) - len(run.graded)} unchanged.{median}"

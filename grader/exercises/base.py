@@ -1,6 +1,6 @@
 """What every kind of exercise declares."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar
 
@@ -71,10 +71,6 @@ class Exercise:
     def cell_for(self, answer: Any, given: dict[str, Any]) -> str:
         """An answer cell that gives a declared answer, for a student with these numbers."""
         return f"{self.id} = {answer!r}"
-
-    def declared_answers(self) -> Iterator[tuple[Mistake | None, Any]]:
-        yield from ((None, answer) for answer in self.variations)
-        yield from ((mistake, answer) for mistake in self.mistakes for answer in mistake.answers)
 
     def outline(self, section: str) -> Outline:
         hints = {mistake.name: mistake.hint for mistake in self.mistakes}

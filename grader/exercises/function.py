@@ -1,14 +1,13 @@
 """A function that the student writes, or a figure that such a function draws."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from grader.exercises.base import Exercise, Setting
 from grader.exercises.code import defining, portable
-from grader.plan import Outline
 from grader.student.calls import Call, Portable, invoke
 from grader.student.criteria import Close, Criterion, Holds
 from grader.student.judges.function import attempt
@@ -59,10 +58,6 @@ class Function(Exercise):
 
     def cell_for(self, answer: Any, given: dict[str, Any]) -> str:
         return defining(self.id, answer)
-
-    def outline(self, section: str) -> Outline:
-        known = tuple(self.cell_for(answer, {}) for _, answer in self.declared_answers())
-        return replace(super().outline(section), known_code=known)
 
     def _trial(self, case: Case, calls: list[Call]) -> Trial:
         """Adds the case's calls to `calls`, unless they are there already."""

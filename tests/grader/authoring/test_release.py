@@ -1,6 +1,7 @@
 """Releasing: what is refused, what students get, and what never changes afterwards."""
 
 import json
+import shutil
 import zipfile
 
 import nbformat
@@ -8,6 +9,7 @@ import pytest
 
 from grader.authoring.audit import audit
 from grader.authoring.compiler import load_plan
+from grader.authoring.fingerprints import declarations_digest
 from grader.authoring.release import release
 from grader.engine.policy import course_policy
 from grader.errors import UserError
@@ -103,3 +105,17 @@ def test_the_audit_finds_weak_cases(course):
         if each.fault
     }
     assert faulty == {"mistake", "shortcut", "mutant"}
+
+
+def test_editing_another_assignment_changes_nothing_unless_it_is_imported(course):
+    shutil.copytree(course.root / "source" / "warmup", course.root / "source" / "second")
+    (course.root / "source/second/warmup.ipynb").rename(course.source_notebook("second"))
+
+    def digest_with(text):
+        course.declarations("second").write_text(text)
+        return declarations_digest(course, "warmup")
+
+    assert digest_with("POINTS = 1") == digest_with("POINTS = 2")
+    with course.declarations("warmup").open("a") as file:
+        file.write("from .second import POINTS\n")
+    assert digest_with("POINTS = 1") != digest_with("POINTS = 2")
