@@ -37,8 +37,8 @@ def short_of(w: np.ndarray, minimiser: np.ndarray) -> bool:
     return bool(w.any() and np.abs(w - minimiser).max() > 1e-4)
 
 
-STANDARD, SCALED_COLUMNS, ZEROS = "standardised columns", "any scale and mean", "exact zeros"
-CORRELATED, INPUTS, STOPPING = "correlated columns", "integers and other shapes", "stopping"
+STANDARD, SCALED_COLUMNS, ZEROS = "standardised columns", "unstandardised columns", "exact zeros"
+CORRELATED, INPUTS, STOPPING = "correlated columns", "unusual inputs", "stopping"
 ASPECTS = {STANDARD: 3, ZEROS: 2, SCALED_COLUMNS: 5, CORRELATED: 2, INPUTS: 1, STOPPING: 2}
 
 
@@ -73,6 +73,9 @@ def descent_cases(rng: np.random.Generator) -> Iterator[Case]:
     y = X @ [-0.5, 1] * rng.uniform(1.5, 2.5)
     for columns in (X, X[:, ::-1]):
         yield solved(CORRELATED, columns, y, 0.2, 0.7, note="correlated columns")
+    # And the reverse: a column that only stands in for the other, until that one has its weight.
+    for columns in (X, X[:, ::-1]):
+        yield solved(ZEROS, columns, 2 * X[:, 1], 0.2, 0.9, note="correlated columns")
 
     yield solved(INPUTS, *integer_problem(rng), 1, 0.4, note="X and y hold integers")
     X, y = random_problem(rng, p=4)

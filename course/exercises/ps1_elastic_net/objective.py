@@ -25,8 +25,8 @@ def objective_cases(rng: np.random.Generator) -> Iterator[Case]:
     # Each term comes alone before they are mixed, so the first failure shows which is wrong.
     yield case("the data term", "data-term", 0.0, 0.3, 3, 2)
     yield case("the data term", "data-term", 0.0, 0.8, 7, 3)
-    yield case("the lasso and ridge", "lasso-term", strength(), 1.0, 3, 2)
-    yield case("the lasso and ridge", "ridge-term", strength(), 0.0, 3, 2)
+    yield case("each penalty alone", "lasso-term", strength(), 1.0, 3, 2)
+    yield case("each penalty alone", "ridge-term", strength(), 0.0, 3, 2)
     for alpha, n, p in ((0.3, 3, 2), (0.8, 9, 5), (0.15, 7, 4), (0.6, 5, 3)):
         yield case("mixed penalties", "wrong-share", round(strength() * alpha, 2), alpha, n, p)
     yield Case("mixed penalties", call(*integer_problem(rng, 5), np.array([3, -2, 0]), 2, 0.25))
@@ -37,7 +37,7 @@ OBJECTIVE = Function(
     "The objective in code",
     points=4,
     parameters=("X", "y", "w", "lam", "alpha"),
-    aspects={"the data term": 1, "the lasso and ridge": 1, "mixed penalties": 2},
+    aspects={"the data term": 1, "each penalty alone": 1, "mixed penalties": 2},
     cases=objective_cases,
     reference=enet_objective,
     mistakes=MISTAKES,

@@ -20,7 +20,7 @@ def update_cases(rng: np.random.Generator) -> Iterator[Case]:
     def drawn(aspect: str, lam: float, alpha: float, places: slice) -> Iterator[Case]:
         above, below = lam * alpha + rng.uniform(0.5, 2, 2)
         inside = lam * alpha * rng.uniform(0.5, 0.9)
-        for rho in (above, -below, inside, -inside, 1.1 * lam * alpha)[places]:
+        for rho in [above, -below, inside, -inside, 1.1 * lam * alpha][places]:
             yield Case(aspect, call(round(float(rho), 2), lam, alpha))
 
     def strength() -> float:
@@ -32,8 +32,8 @@ def update_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield Case("mixed penalties", call(rho, 2, 0.75))
     # Unrelated slips agree at the two ends, so many cases there would pass one off as another.
     yield from drawn("the lasso", strength(), 1, slice(1, 3))
-    yield from drawn("ridge and no penalty", strength(), 0, slice(1, 2))
-    yield from drawn("ridge and no penalty", 0, 0.3, slice(0, 1))
+    yield from drawn("a threshold of zero", strength(), 0, slice(1, 2))
+    yield from drawn("a threshold of zero", 0, 0.3, slice(0, 1))
 
 
 UPDATE = Function(
@@ -41,7 +41,7 @@ UPDATE = Function(
     "The update in code",
     points=5,
     parameters=UPDATE_PARAMETERS,
-    aspects={"mixed penalties": 3, "the lasso": 1, "ridge and no penalty": 1},
+    aspects={"mixed penalties": 3, "the lasso": 1, "a threshold of zero": 1},
     cases=update_cases,
     reference=enet_update,
     uses=("soft_threshold",),
