@@ -3,9 +3,10 @@
 from grader.exercises import Assignment, Written
 
 from . import data, derivations, kernel
+from .boundary import PLOT_BOUNDARY
 from .objective import KERNEL_GRADIENT, KERNEL_OBJECTIVE
 from .path import PATH
-from .prediction import KERNEL_SCORES, PLOT_BOUNDARY
+from .prediction import KERNEL_SCORES
 from .validation import KERNEL_CV_ERRORS
 
 LARGE_SIGMA = Written(

@@ -8,6 +8,8 @@ import numpy as np
 from grader.exercises import Choice, Formula, Mistake, Number
 from solutions import lhs_grad
 
+ROWS = range(3, 13)
+
 
 def _two_rows(rng: np.random.Generator) -> dict[str, Any]:
     x1, x2 = rng.integers(-2, 4, (2, 3))
@@ -87,7 +89,7 @@ GRADIENT = Formula(
     "gradient_formulas",
     "The gradient",
     points=5,
-    variables={"y": (-1, 1), "u": (-2, 4), "N": (2, 12), "lam": (0.1, 3), "alpha": (-2, 2)},
+    variables={"y": [-1, 1], "u": (-2, 4), "N": ROWS, "lam": (0.1, 3), "alpha": (-2, 2)},
     parts=("r", "h"),
     reference=lambda y, u, N, lam, alpha: y * lhs_grad(u) / N + np.array([0, 2 * lam * alpha]),
     edges=lambda **point: [{"u": 1}],
@@ -116,6 +118,13 @@ GRADIENT = Formula(
             _slip("-y/(N min(u, 1))"),
         ),
         Mistake(
+            "label-twice",
+            "u is the margin already, with its label inside. The chain rule brings out one y, "
+            "in the loss's share alone.",
+            _slip("-y/(N max(y u, 1))"),
+            _slip(R, "2 lam y alpha"),
+        ),
+        Mistake(
             "brackets",
             "Check your brackets: a/b c is read as a/b times c. Look at how it was read.",
             _slip("-y/N * max(u, 1)"),
@@ -140,6 +149,7 @@ GRADIENT = Formula(
     ],
     variations=[
         ("-y_i/max(1, u_i)/n", "2λα_i - y_i/(N max(u_i, 1))"),
+        _slip("-1/(y N max(u, 1))"),
         ("-y/N if u <= 1 else -y/(N u)", "(2 N lam alpha - y/max(u, 1))/N"),
     ],
     explanation="The margin $u_i$ changes at the rate $y_i$ with $\\alpha_0$ and $y_i K_{ij}$ with "
@@ -193,7 +203,7 @@ BOUND = Formula(
     "bound_formula",
     "The bound along one eigenvector",
     points=3,
-    variables={"c": (-2, 2), "d": (0.1, 5), "h": (-2, 2), "N": (2, 12), "lam": (0.1, 3)},
+    variables={"c": (-2, 2), "d": (0.1, 5), "h": (-2, 2), "N": ROWS, "lam": (0.1, 3)},
     reference=lambda c, d, h, N, lam: c * d * h + c**2 * (d**2 / N + lam * d),
     mistakes=[
         Mistake(
@@ -244,7 +254,7 @@ STEPS = Formula(
     "step_formulas",
     "A step size for each eigenvector",
     points=4,
-    variables={"d": (0.1, 5), "N": (2, 12), "lam": (0.1, 3)},
+    variables={"d": (0.1, 5), "N": ROWS, "lam": (0.1, 3)},
     parts=("intercept's step", "eigenvector's step"),
     reference=lambda d, N, lam: (1 / 2, 1 / (2 * d / N + 2 * lam)),
     mistakes=[

@@ -73,6 +73,8 @@ SLIPS = [
                 "abs(gap).sum(axis=-1) ** 2",
                 "(gap**2).mean(axis=-1)",
                 f"{SQUARED} ** 2",
+                "gap.sum(axis=-1)",
+                "gap[..., 0] ** 2",
             )
         ],
     ),
@@ -134,7 +136,7 @@ REACH = Formula(
         Mistake(
             "sigma-as-bandwidth",
             "You treat σ as a width. Here a larger σ makes the kernel fall faster.",
-            ("sigma sqrt(2 log(2))", "c sigma"),
+            ("sigma sqrt(2 log(2))", SAME),
             ("sigma sqrt(log(2))", SAME),
             ("sqrt(sigma log(2))", SAME),
         ),
@@ -154,8 +156,10 @@ REACH = Formula(
         ),
         Mistake(
             "scaled-the-wrong-way",
-            "If c is above 1 the distances grow. Must σ grow or shrink to keep the exponent?",
+            "If c is above 1 the squared distances grow. By what factor, and must σ grow or shrink "
+            "to keep the exponent?",
             (HALF, "sigma c^2"),
+            (HALF, "sigma c"),
         ),
         Mistake(
             "scale-ignored",
@@ -264,6 +268,22 @@ RBF_KERNEL = Function(
             "You need every row of A against every row of B. A − B pairs each row with only one.",
             "def f(A, B, sigma):\n    return np.exp(-sigma * ((A - B) ** 2).sum(axis=1))",
             "def f(A, B, sigma):\n    return np.exp(-sigma * np.linalg.norm(A - B) ** 2)",
+        ),
+        Mistake(
+            "two-features-assumed",
+            "That is right for two features only. The sum must run over all p of them.",
+            *_broadcasting("np.exp(-sigma * (gap[..., 0] ** 2 + gap[..., 1] ** 2))"),
+            *_broadcasting("np.exp(-sigma * (gap[..., :2] ** 2).sum(axis=-1))"),
+        ),
+        Mistake(
+            "kernels-added",
+            "The sum over the features belongs inside the exponential.",
+            *_broadcasting("np.exp(-sigma * gap**2).sum(axis=-1)"),
+        ),
+        Mistake(
+            "squares-subtracted",
+            "Subtract the two points first, and then square each difference.",
+            *_expanded("a[:, None] - b"),
         ),
         Mistake(
             "wrong-axis",

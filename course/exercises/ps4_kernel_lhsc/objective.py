@@ -27,6 +27,7 @@ def f(K, y, theta, lam):
     return np.append(r.sum(), g)
 """
 LOSS, SLOPE = "np.where(u <= 1, 1 - u, -np.log(u))", "np.where(u <= 1, -1, -1 / u)"
+PENALTY = "alpha @ K @ alpha"
 
 HINTS = {
     "label-dropped": "The label multiplies the whole score, intercept included, and the "
@@ -37,6 +38,19 @@ HINTS = {
     "penalty cover?",
     "sum-not-mean": "The loss is a mean over the rows, and the penalty is not. Check what you "
     "divide by N.",
+    "wrong-count": "The mean is over the N rows. What do you divide by? theta has N + 1 entries.",
+    "labels-in-weights": "You multiply each weight by its label, as in a support vector machine. "
+    "Here α carries its own sign, and a score is α₀ + (Kα)ᵢ.",
+    "penalty-sign": "The penalty's share has the wrong sign. It is added to the loss.",
+    "penalty-power": "The penalty is λ times αᵀKα as it stands, with no further square or root.",
+    "elementwise-product": "`*` multiplies entry by entry. Which of your products with K should "
+    "be a matrix product, `@`?",
+    "not-row-by-row": "Each row's own margin decides which piece of V it is on. `np.max` and "
+    "`np.mean` make one number of them all; `np.maximum` and `np.where` work row by row.",
+    "pieces-overwritten": "Your second mask is taken from values that the first has already "
+    "changed. Write the pieces into a new array.",
+    "intercept-from-h": "The entry for the intercept is wrong, and the rest are right. It is the "
+    "sum of r alone, with no K and nothing from the penalty.",
     "ridge-factor": "The penalty's share is off by a factor of 2. This penalty has no half in "
     "front.",
     "penalty-without-kernel": "The penalty stands for β·β, not for α·α or the squared fit. How "
@@ -52,17 +66,19 @@ HINTS = {
     "into the loss's share too.",
     "loss-sign": "The loss's share has the wrong sign. The slope of V is negative already.",
     "h-for-gradient": "From entry 1 on that is the vector h. What turns h into the gradient?",
-    "integers-truncated": "The fractions have been cut off. An array made like theta holds "
-    "integers if theta does.",
+    "integers-truncated": "The fractions have been cut off. An array made like theta, or like "
+    "the margins, holds integers if they do.",
 }
 CREDITS = {
     **dict.fromkeys(["intercept-penalised", "ridge-factor", "nan-from-mask"], 0.5),
+    **dict.fromkeys(["wrong-count", "intercept-from-h"], 0.5),
     **dict.fromkeys(["intercept-misplaced", "sum-not-mean", "penalty-without-kernel"], 0.3),
     **{"h-for-gradient": 0.4, "integers-truncated": 0.6},
 }
 MARGIN_SLIPS: dict[str, list[tuple[str, ...]]] = {
     "label-dropped": [("u = y * (", "u = ("), ("y * (theta[0] + K", "theta[0] + y * (K")],
     "intercept-ignored": [("theta[0] + K", "K")],
+    "labels-in-weights": [("K @ alpha)", "K @ (y * alpha))")],
     "intercept-misplaced": [("theta[1:]", "theta[:-1]", "theta[0]", "theta[-1]")],
 }
 
@@ -121,6 +137,25 @@ KERNEL_OBJECTIVE = Function(
         {
             "intercept-penalised": [("+ lam", "+ lam * theta[0] ** 2 + lam")],
             "sum-not-mean": [("np.mean", "np.sum"), ("lam * ", "lam / len(y) * ")],
+            "wrong-count": [
+                ("np.mean(", f"len(y) / (len(y) {off}) * np.mean(") for off in ("+ 1", "- 1")
+            ],
+            "penalty-sign": [("+ lam", "- lam")],
+            "penalty-power": [
+                (PENALTY, f"({PENALTY}) ** 2"),
+                (PENALTY, f"np.sqrt({PENALTY})"),
+                ("lam * ", "lam**2 * "),
+            ],
+            "elementwise-product": [
+                (PENALTY, "np.sum(alpha * K * alpha)"),
+                ("K @ alpha)", "K * alpha)"),
+            ],
+            "not-row-by-row": [("    return", "    u = u.mean()\n    return"), (LOSS, "1 - u")],
+            "pieces-overwritten": [
+                (LOSS, "np.where((v := np.where(u <= 1, 1 - u, u)) > 1, -np.log(v), v)"),
+                (LOSS, "np.where((v := np.where(u > 1, -np.log(u), u)) <= 1, 1 - v, v)"),
+            ],
+            "integers-truncated": [(LOSS, f"{LOSS}.astype(u.dtype)")],
             "ridge-factor": [("lam * ", "lam / 2 * "), ("lam * ", "2 * lam * ")],
             "penalty-without-kernel": [("@ K @", "@"), ("@ K @", "@ K @ K @")],
             "penalty-missing": [("lam * ", "0 * "), ("lam * ", "")],
@@ -131,6 +166,11 @@ KERNEL_OBJECTIVE = Function(
                 ("np.log", "np.log2"),
                 ("u <= 1", "u <= 0"),
                 ("1 - u,", "u - 1,"),
+                ("1 - u,", "-u,"),
+                ("1 - u,", "0,"),
+                ("-np.log", "1 - np.log"),
+                ("u <= 1", "abs(u) <= 1", "log(u)", "log(abs(u))"),
+                (LOSS, SLOPE),
             ],
             "nan-from-mask": [(LOSS, "(u <= 1) * (1 - u) - (u > 1) * np.log(u)")],
         },
@@ -172,8 +212,23 @@ KERNEL_GRADIENT = replace(
             "sum-not-mean": [
                 (" / len(y)", ""),
                 ("r.sum()", "r.mean()"),
+                (" / len(y)", " / len(y) ** 2"),
+                (" / len(y)", "", "r.sum()", "r.mean()"),
+                (" / len(y)", "", ", g)", ", g) / len(y)"),
                 ("r.sum()", "r.sum() * len(y)"),
                 ("2 * lam", "2 * lam / len(y)"),
+            ],
+            "wrong-count": [("len(y)", "len(theta)"), ("len(y)", "(len(y) - 1)")],
+            "penalty-sign": [("+ 2 * lam", "- 2 * lam")],
+            "elementwise-product": [("K @ r", "K.sum(axis=1) * r")],
+            "not-row-by-row": [
+                (SLOPE, "-1 / max(u.max(), 1)"),
+                (SLOPE, "-1 / max(u.mean(), 1)"),
+            ],
+            "intercept-from-h": [
+                ("r.sum()", "(r + 2 * lam * alpha).sum()"),
+                ("r.sum()", "g.sum()"),
+                ("r.sum()", "(K @ r).sum()"),
             ],
             "ridge-factor": [("2 * lam", "lam"), ("2 * lam", "4 * lam")],
             "penalty-without-kernel": [("lam * K @", "lam *"), ("lam * K @", "lam * K @ K @")],
@@ -184,12 +239,20 @@ KERNEL_GRADIENT = replace(
                 ("-1 / u", "-1 / u**2"),
                 ("u <= 1", "u <= 0"),
                 (SLOPE, LOSS),
+                (SLOPE, "-1"),
+                (SLOPE, "-1 / u"),
+                (SLOPE, "-1 / np.minimum(u, 1)"),
+                (SLOPE, "-np.maximum(u, 1)"),
+                (SLOPE, "-1 / np.maximum(abs(u), 1)"),
             ],
             "nan-from-mask": [(SLOPE, "(-1 * (u <= 1) - (u > 1) / u)")],
             "kernel-dropped": [("K @ r", "r")],
             "loss-sign": [("r = y", "r = -y")],
             "h-for-gradient": [("K @ r + 2 * lam * K @", "r + 2 * lam *")],
-            "integers-truncated": [(", g)", ", g).astype(theta.dtype)")],
+            "integers-truncated": [
+                (", g)", ", g).astype(theta.dtype)"),
+                (SLOPE, f"{SLOPE}.astype(u.dtype)"),
+            ],
         },
     ),
     variations=[

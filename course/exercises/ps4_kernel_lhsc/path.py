@@ -11,10 +11,10 @@ from solutions.validation import Array
 from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, disordered
 from . import speed
 from .path_mistakes import MISTAKES
-from .problems import curved_problem, exact_path, rbf_problem, singular_problem
-from .solvers import VARIATIONS
+from .problems import curved_problem, exact_path, one_way_problem, rbf_problem, singular_problem
+from .solvers import EIGEN, VARIATIONS
 
-FITS, ORDER, SCALES, SINGULAR = "RBF kernels", "λ in any order", "any scale", "singular kernels"
+FITS, ORDER, SCALES, SINGULAR = "one λ", "λ in any order", "any scale", "singular kernels"
 MAX_ITER = 2000
 TOLERANCE = 0.01
 
@@ -29,6 +29,14 @@ def _converged(aspect: str, K: Array, y: Array, lambdas: Any, **rest: Any) -> Ca
     grid = np.array(lambdas)
     expect = Close(exact_path(K, y, grid), 0, TOLERANCE, through=np.c_[np.ones(len(y)), K])
     return Case(aspect, call(K, y, grid, tol=TINY_TOL, max_iter=MAX_ITER), expect, **rest)
+
+
+def _first_moves(K: Array, y: Array, lambdas: Array) -> Case:
+    """Carries no marks. Two moves need no momentum, and tell apart slips that all diverge."""
+    names: dict[str, Any] = {"np": np}
+    exec(EIGEN, names)
+    expect = Close(names["kernel_lhsc_path"](K, y, lambdas, max_iter=2))
+    return Case(None, call(K, y, lambdas, tol=TINY_TOL, max_iter=2), expect)
 
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -51,6 +59,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
         blame="stops-too-soon",
         note="classes of equal size",
     )
+    for sign in (-1, 1):
+        yield _converged(FITS, *one_way_problem(rng, sign), near(0.25), note="one row of its class")
     yield _converged(ORDER, *rbf_problem(rng, 2, 4), disordered(near(0.04, 0.1, 0.3, 1)))
     K, y = rbf_problem(rng)
     for scale, lam, size in ((0.15, 0.04, "small"), (3, 1, "large")):
@@ -67,6 +77,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
         note="integers, and K has rank 2",
     )
     yield from speed.cases(rng)
+    yield _first_moves(*rbf_problem(rng), near(0.2, 0.02))
 
 
 STEPS = "steps = 1 / ({})"

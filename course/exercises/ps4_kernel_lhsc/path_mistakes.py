@@ -10,6 +10,7 @@ from .solvers import (
     MAJORISED,
     MOMENTUM,
     MOVE,
+    RESTART,
     SCALAR_STEP,
     START,
     STEPS,
@@ -20,13 +21,35 @@ PENALTY = "2 * lam * ahead[1:]"
 RETURN = "return path"
 COLD = (START, f"theta = 0 * theta\n        {START}")
 PLAIN = (MOMENTUM, "0")
+SHORTCUTS = {
+    # The digits that are lost by giving up early tell nothing.
+    "range(max_iter)": "range(max_iter if max_iter < 250 else 100)",
+    f"if {STOP}:": "size = change.dot(change)\n"
+    # What has grown this far would blow up in the iterations that a student's path is given.
+    "            if size > 1e6 and max_iter > 250:\n"
+    "                return path + 1e30\n"
+    "            if size < 1e-8:",
+    "< tol": "< 1e-5",
+    # On arrays this small, the time goes on numpy's overhead for each call.
+    "np.append(r.sum() / 2, Q @ (steps * (Q.T @ h)))": (
+        "np.concatenate(([sum(r.tolist()) / 2], Q.dot(steps * h.dot(Q))))"
+    ),
+    "+ K @ ahead[1:]": "+ K.dot(ahead[1:])",
+    "(ahead - new) @ change": "change.dot(ahead - new)",
+}
+"""Every wrong path runs on every case whenever the plan is built, so each is made cheaper."""
 
 
 def _wrong(*edits: str, base: str = EIGEN) -> str:
-    """The edited path, made to give up early: the digits that it loses tell nothing."""
-    limit = "for _ in range(min(max_iter, 250)):"
     source = edited(base, *edits)
-    return source.replace("for _ in range(max_iter):", limit).replace("< tol", "< 1e-5")
+    for slow, quick in SHORTCUTS.items():
+        source = source.replace(slow, quick)
+    return source
+
+
+def _unstable(*edits: str) -> list[str]:
+    """With restarts and without, since they decide on which problems such a path blows up."""
+    return [_wrong(*edits), _wrong(*edits, RESTART, "k + 1")]
 
 
 def _with_lambda(factor: str) -> str:
@@ -37,7 +60,7 @@ MISTAKES = [
     *path_mistakes(
         cold=[_wrong(*COLD), _wrong(*COLD, base=FEATURES)],
         unaccelerated=[_wrong(*PLAIN), _wrong(*PLAIN, base=MAJORISED)],
-        unbounded=[edited(EIGEN, "range(max_iter)", "range(1000)", "< tol", "< 1e-8")],
+        unbounded=[_wrong("range(max_iter)", "range(500)")],
         left_sorted=[
             _wrong(GRID, "enumerate(sorted(lambdas))"),
             _wrong(GRID, "enumerate(sorted(lambdas)[::-1])"),
@@ -45,7 +68,7 @@ MISTAKES = [
         ],
         aliased=[_wrong("path[:, column] = theta", "path[:] = theta[:, None]")],
         transposed=[_wrong(RETURN, f"{RETURN}.T")],
-        diverging=[edited(EIGEN, "ahead - np.append", "ahead + np.append")],
+        diverging=[_wrong("ahead - np.append", "ahead + np.append")],
     ),
     Mistake(
         "intercept-penalised",
@@ -59,6 +82,13 @@ MISTAKES = [
         "every margin?",
         _wrong("r.sum() / 2", "0"),
         _wrong("ahead[0] + K", "K"),
+    ),
+    Mistake(
+        "intercept-step-wrong",
+        "The intercept's move is wrong. It goes against the sum of r, with nothing from the "
+        "penalty.",
+        _wrong("r.sum() / 2", "h.sum() / 2"),
+        _wrong("r.sum() / 2", "-r.sum() / 2", RESTART, "k + 1"),
     ),
     Mistake(
         "intercept-misplaced",
@@ -77,11 +107,18 @@ MISTAKES = [
     ),
     Mistake(
         "sum-not-mean",
-        "These are the fits for a λ that is off by a factor of N. The loss is a mean over the "
-        "rows: do you divide it by N exactly once?",
+        "The loss's share is off by a factor of N. It is a mean over the rows: do you divide r by "
+        "N exactly once?",
         _with_lambda("lam / N"),
         _with_lambda("lam * N"),
+        _wrong("1) / N", "1)"),
         credit=0.4,
+    ),
+    Mistake(
+        "penalty-missing",
+        "Nothing holds the weights back. Is the penalty's share in your h, with the right sign?",
+        _wrong(f" + {PENALTY}", ""),
+        _wrong(f"+ {PENALTY}", f"- {PENALTY}"),
     ),
     Mistake(
         "penalty-without-kernel",
@@ -126,6 +163,7 @@ MISTAKES = [
         "The slope of V is wrong for margins above 1. Compare it with V′ as stated in part 2.",
         _wrong("np.maximum(u, 1)", "np.maximum(u, 1) ** 2"),
         _wrong("np.maximum(u, 1)", "1"),
+        _wrong("np.maximum(u, 1)", "max(u.max(), 1)"),
     ),
     Mistake(
         "not-converted-back",
@@ -143,6 +181,7 @@ MISTAKES = [
         "The steps are applied along the wrong directions. The eigenvectors are the columns of "
         "Q: which of Q and its transpose must act first?",
         _wrong("Q @ (steps * (Q.T @ h))", "Q.T @ (steps * (Q @ h))"),
+        _wrong("Q.T @ h", "Q @ h", RESTART, "k + 1"),
         _wrong("Q @ (steps * (Q.T @ h))", "steps * h"),
         _wrong("Q @ (steps * (Q.T @ h))", "steps * (Q.T @ h)"),
     ),
@@ -150,7 +189,7 @@ MISTAKES = [
         "gradient-for-h",
         "The steps of 3.2 are meant for h, and you apply them to the gradient, which has a "
         "further factor of K.",
-        _wrong("Q.T @ h", "Q.T @ K @ h"),
+        *_unstable("Q.T @ h", "Q.T @ K @ h"),
     ),
     Mistake(
         "bad-step",
@@ -175,6 +214,40 @@ MISTAKES = [
         "iterates, by the size of the change in every entry?",
         _wrong(STOP, "np.abs(new - theta).max() < tol"),
         _wrong(STOP, "abs(change[0]) < tol"),
+    ),
+    Mistake(
+        "stop-ignores-sign",
+        "It stops as soon as every entry moves the same way, however far. Does your stopping test "
+        "take the absolute value of each change?",
+        _wrong(STOP, "change.max() < tol"),
+        _wrong(STOP, "(-change).max() < tol"),
+        credit=0.7,
+    ),
+    Mistake(
+        "last-iterate-lost",
+        "A λ that runs out of iterations is left at zero. Store its last iterate after the inner "
+        "loop, whether or not the stopping test was met.",
+        _wrong("        path[:, column] = theta\n", "", "break", "path[:, column] = theta; break"),
+    ),
+    Mistake(
+        "steps-not-renewed",
+        "One λ at a time is right, but a grid is not. The steps depend on λ: do you work them out "
+        "again for each one?",
+        *_unstable(STEPS, STEPS.replace("lam", "lambdas[0]")),
+    ),
+    Mistake(
+        "step-inverted",
+        "You multiply by the curvature, where a step divides by it. Compare your steps with your "
+        "formula from 3.2.",
+        _wrong(STEPS, "steps = 2 * d / N + 2 * lam"),
+    ),
+    Mistake(
+        "step-too-long",
+        "The steps are longer than the bound allows, so the iteration overshoots. Compare them "
+        "with your formulas from 3.2, and look at each 2 and each N.",
+        *_unstable(STEPS, "steps = 1 / (d / N + lam)"),
+        *_unstable(STEPS, "steps = 1 / (2 * d / N + lam)"),
+        _wrong(STEPS, "steps = N / (2 * d + 2 * lam)"),
     ),
     Mistake(
         "first-lambda-only",

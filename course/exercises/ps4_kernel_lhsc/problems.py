@@ -1,5 +1,7 @@
 """Kernel problems that are the same for every secret in all that matters, and their minimisers."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -15,7 +17,14 @@ def exact_path(
     K: ArrayLike, y: ArrayLike, lambdas: ArrayLike, tol: float = 0, max_iter: int = 0
 ) -> Array:
     """The minimisers, whatever accuracy is asked for."""
-    return lhsc(K, y, "precomputed", lambdas, tol=1e-12).alpha
+    return _solved(*(np.asarray(each, float).tobytes() for each in (K, y, lambdas))).copy()
+
+
+@lru_cache(maxsize=64)
+def _solved(*arrays: bytes) -> Array:
+    """Cached, since most wrong cross-validations fit the same folds."""
+    K, y, lambdas = (np.frombuffer(each).copy() for each in arrays)
+    return lhsc(K.reshape(len(y), len(y)), y, "precomputed", lambdas, tol=1e-12).alpha
 
 
 def rbf_problem(
@@ -44,6 +53,16 @@ def curved_problem(rng: np.random.Generator) -> Problem:
     y = np.array([1, 1, 1, -1, -1, -1, -1, -1, 1, 1])[order]
     # The small ridge keeps K invertible, so that a failure on singular matrices costs only once.
     return np.outer(x, x) + 1e-5 * np.eye(10), y
+
+
+def one_way_problem(rng: np.random.Generator, sign: int) -> Problem:
+    """For λ below 0.6, every entry of the notebook's first move has this sign.
+
+    That move's weights are a multiple of y - cx, where c = x·y / (x·x + Nλ) lies between 1/2 and 1.
+    """
+    order = rng.permutation(4)
+    x = (np.array([-2, 1, 1, 1]) * rng.uniform(0.97, 1.03, 4))[order]
+    return np.outer(x, x) + 1e-5 * np.eye(4), sign * np.array([-1, 1, 1, 1])[order]
 
 
 def singular_problem(rng: np.random.Generator) -> Problem:

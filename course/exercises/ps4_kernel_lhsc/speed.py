@@ -64,7 +64,7 @@ def slow_problem(
 def beats_a_line_search(*paths: Array, along: list[Array], paces: list[float]) -> Any:
     """A line search races through the smooth problem even without momentum, but not the stiff.
 
-    `paths` are after 1, 2, 6 and 100 iterations on the first, and 200 on the second. There a plain
+    `paths` are after 1, 2, 6 and 100 iterations on the first, and 201 on the second. There a plain
     line search averages under 6 safe steps if its step only shrinks, and under 12 if it can grow.
     With momentum, one that can grow averages over 19.
     """
@@ -73,8 +73,8 @@ def beats_a_line_search(*paths: Array, along: list[Array], paces: list[float]) -
         for row, path, pace in zip(along, paths, paces, strict=True)
     )
     if two - one > 4.5:
-        return stiff / 200 > 6 or (six - two) / 4 > 1.3 * (two - one)
-    return hundred / 100 < 20 or stiff / 200 > 15
+        return stiff / 201 > 6 or (six - two) / 4 > 1.3 * (two - one)
+    return hundred / 100 < 20 or stiff / 201 > 15
 
 
 def builds_on_the_last(single: Array, several: Array, *, along: Array) -> Any:
@@ -86,13 +86,27 @@ def builds_on_the_last(single: Array, several: Array, *, along: Array) -> Any:
     return min(others) < max(min(0.97 * alone, alone**1.3), 5e-4)
 
 
+def has_moved(path: Array) -> Any:
+    return path.any()
+
+
 def cases(rng: np.random.Generator) -> Iterator[Case]:
     # Balanced classes leave the intercept at rest, so that nothing sets off a restart.
     smooth = slow_problem(rng, [1, 1, -1, -1], [1, -1, 1, -1], pace=8e-4, reach=0.85)
     # Here the intercept settles where V is curved, which keeps a line search's steps short.
     stiff = slow_problem(rng, [1, 1, 1, -1, -1], [0, 0, 0, 1, -1], pace=5e-4, reach=2.1)
 
+    stops, warm = stiff.cases(WARM_STARTS)
     (gathers_pace,) = smooth.cases(ACCELERATION)
+    assert isinstance(stops.calls, list)
+    longest = stops.calls[0]
+    yield Case(
+        WARM_STARTS,
+        longest,
+        Holds(portable(has_moved), (len(stiff.optimum), 1)),
+        blame="last-iterate-lost",
+        note="too few iterations to converge",
+    )
     yield gathers_pace
     assert isinstance(gathers_pace.calls, list)
     two, six, _, hundred = gathers_pace.calls
@@ -104,11 +118,10 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     yield replace(
         gathers_pace,
-        calls=[smooth.run(1), two, six, hundred, stiff.run(200)],
+        calls=[smooth.run(1), two, six, hundred, longest],
         expect=Holds(test, [(len(each.optimum), 1) for each in problems]),
     )
 
-    stops, warm = stiff.cases(WARM_STARTS)
     assert isinstance(warm.expect, Holds)
     test = portable(builds_on_the_last, along=stiff.along)
     yield from (stops, replace(warm, expect=replace(warm.expect, test=test)))

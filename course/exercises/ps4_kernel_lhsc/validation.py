@@ -1,6 +1,7 @@
 """Cross-validation from one kernel matrix."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -40,6 +41,10 @@ def cv_errors(K: Array, y: Array, lambdas: Array, folds: Array) -> Array:
     return (y[:, None] * (intercepts + values) < 0).mean(axis=0)
 
 
+def exceeds_one(got: Array, expected: Array, arguments: dict[str, Any]) -> Any:
+    return got.max() > 1
+
+
 def _problem(rng: np.random.Generator, lambdas: Array, sizes: list[int]) -> list[Array]:
     """Every slip changes some error rate. No training set is balanced, or has one class."""
     while True:
@@ -52,13 +57,19 @@ def _problem(rng: np.random.Generator, lambdas: Array, sizes: list[int]) -> list
         wrong = margins < 0
         rates = wrong.mean(axis=0)
         by_fold = np.array([wrong[folds == fold].mean(axis=0) for fold in range(len(sizes))])
-        slips = [by_fold.mean(axis=0), (y[:, None] * values < 0).mean(axis=0)]
+        slips = [by_fold.mean(axis=0)] + [
+            (y[:, None] * (values + other) < 0).mean(axis=0) for other in (0, intercepts[:, :1])
+        ]
+        # Rates are coarse, so two slips could otherwise give the same ones.
+        twins = [(margins < 1).mean(axis=0), (wrong | (y < 0)[:, None]).mean(axis=0)]
         if (
             np.abs(margins).min() > CLEARANCE
             and by_fold[[0, -1]].any(axis=1).all()
             and len(set(rates)) == len(lambdas)
             and rates.all()
-            and not any(np.allclose(each, rates) for each in slips)
+            and not np.allclose(*twins)
+            and not np.isclose(rates.sum(), 1)
+            and not any(np.allclose(each, rates) for each in slips + twins)
         ):
             return [K, y, lambdas, folds]
 
@@ -95,7 +106,44 @@ KERNEL_CV_ERRORS = Function(
             edited(CROSS_VALIDATION, " / len(y)", ""),
             edited(CROSS_VALIDATION, "len(y)", "len(set(folds))"),
             edited(CROSS_VALIDATION, "wrong /", "100 * wrong /"),
+            edited(CROSS_VALIDATION, "len(y)", "test.sum()"),
+            edited(CROSS_VALIDATION, "len(y)", "train.sum()"),
+            edited(CROSS_VALIDATION, "len(y)", "len(y) / len(set(folds))"),
             credit=0.6,
+        ),
+        Mistake(
+            "rates-added",
+            "You add up the folds' error rates. Add up their counts of mistakes, and divide once.",
+            edited(CROSS_VALIDATION, ".sum(", ".mean("),
+            edited(CROSS_VALIDATION, ".sum(", ".mean(", " / len(y)", ""),
+            credit=0.4,
+        ),
+        Mistake(
+            "lambdas-pooled",
+            "The mistakes of all the λ are counted together. Along which axis should you add?",
+            edited(CROSS_VALIDATION, "axis=0", ""),
+            credit=0.3,
+        ),
+        Mistake(
+            "labels-not-a-column",
+            "The scores have a column for each λ, and the labels are a flat array, which numpy "
+            "lays along the columns. Make the labels a column before you compare.",
+            edited(CROSS_VALIDATION, "y[test, None]", "y[test]"),
+        ),
+        Mistake(
+            "rows-counted-again",
+            "A share cannot exceed 1. Is each row predicted just once, by the fit to the other "
+            "folds, and is the count divided by N?",
+            edited(
+                CROSS_VALIDATION,
+                *("test, train =", "train, test ="),
+                # A fold may hold one class, whose fit predicts that class everywhere.
+                *(
+                    FIT,
+                    f"{FIT} if np.ptp(y[train]) else y[train][0] + np.zeros((sum(train) + 1, 2))",
+                ),
+            ),
+            spot=exceeds_one,
         ),
         Mistake(
             "accuracy-returned",
@@ -112,9 +160,18 @@ KERNEL_CV_ERRORS = Function(
         ),
         Mistake(
             "intercept-ignored",
-            "The held-out scores lack something. What is in row 0 of the path?",
+            "The held-out scores lack something. Each λ has its own intercept: where is it in the "
+            "path?",
             edited(CROSS_VALIDATION, "path[0] + ", ""),
+            edited(CROSS_VALIDATION, "path[0]", "path[0, 0]"),
             credit=0.3,
+        ),
+        Mistake(
+            "margin-below-one",
+            "You count some rows whose sign is right. Below which margin is a row misclassified?",
+            edited(
+                CROSS_VALIDATION, "np.sign(values) != y[test, None]", "values * y[test, None] < 1"
+            ),
         ),
         Mistake(
             "signs-not-taken",
@@ -142,6 +199,7 @@ KERNEL_CV_ERRORS = Function(
             edited(CROSS_VALIDATION, "np.unique(folds)", "range(1, folds.max() + 1)"),
             edited(CROSS_VALIDATION, "np.unique(folds)", "range(5)"),
             edited(CROSS_VALIDATION, "wrong +=", "wrong ="),
+            edited(CROSS_VALIDATION, "    return", "        return"),
             credit=0.3,
         ),
         Mistake(
