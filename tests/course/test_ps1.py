@@ -65,6 +65,16 @@ def test_the_diabetes_path_is_as_the_notebook_says():
     assert growth(1)[1].any()
 
 
+def test_condensed_rows_have_the_same_objective():
+    names = {"np": np, "ready": lambda name: False, "load": lambda name: None}
+    exec(cell("show-path"), names)
+    rng = np.random.default_rng(0)
+    X, y, w = rng.normal(size=(40, 3)), rng.normal(size=40), rng.normal(size=3)
+    few = names["condensed"](X, y)
+    assert len(few[1]) == 4
+    assert enet_objective(*few, w, 0.3, 0.5) == pytest.approx(enet_objective(X, y, w, 0.3, 0.5))
+
+
 def test_the_experiment_shows_what_its_question_says():
     names = {"np": np, "ready": lambda name: False}
     exec(cell("show-experiment"), names)
