@@ -154,7 +154,8 @@ def path_mistakes(
         Mistake(
             "no-acceleration",
             "That is the pace of plain gradient steps. Is each step taken from the extrapolated "
-            "point, ahead of the new iterate, and does the momentum get the chance to build up?",
+            "point, ahead of the new iterate, and does the momentum get the chance to build up? "
+            "If you restart it, check which way round the test goes.",
             *unaccelerated,
         ),
         Mistake(
@@ -187,8 +188,8 @@ def path_mistakes(
         ),
         Mistake(
             "diverges",
-            "The iteration diverges. Does each step go downhill, and is it no longer than one "
-            "over the Lipschitz constant of the gradient that you use?",
+            "The iteration diverges. Does each step go downhill, along the vector that its step "
+            "size was derived for? Is it no longer than that safe size?",
             *diverging,
             spot=has_blown_up,
         ),

@@ -82,8 +82,11 @@ def descent_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield solved(INPUTS, X[:3], y[:3], 0.9, 0.1)
     yield solved(INPUTS, X[:, :1], y, 0.3, 0.6)
     # One column is solved by its first update, so every stopping rule reaches this accuracy.
-    X, y = X[:, :1], X[:, 0] * rng.uniform(0.00255, 0.00257)
-    faint = Close(exact_weights(X, y, 0.001, 0.6), 0, 1e-6)
+    # The weight's later digits show any rounding, up to seven decimals.
+    X, square = X[:, :1], np.mean(X[:, 0] ** 2)
+    weight = rng.integers(1951, 1970) * 1e-6 + 4.5e-7
+    y = X[:, 0] * (weight * (square + 0.0004) + 0.0006) / square
+    faint = Close(exact_weights(X, y, 0.001, 0.6), 0, 2e-8)
     yield Case(
         ZEROS,
         call(X, y, 0.001, 0.6, tol=TIGHT, max_iter=SWEEPS),

@@ -237,7 +237,7 @@ FAULTS = [
         "rounded",
         "The weights are rounded, or the small ones cut off. The update makes its own exact "
         "zeros, so return them as they are.",
-        *(changed("return w", f"return w.round({digits})") for digits in (2, 3, 4)),
+        *(changed("return w", f"return w.round({digits})") for digits in (2, 4, 6)),
         changed("return w", "return w * (abs(w) > 0.01)"),
         spot=signs.small_weights_cut,
     ),

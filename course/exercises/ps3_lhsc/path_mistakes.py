@@ -61,7 +61,10 @@ MISTAKES = [
             ),
             _wrong("return fits", "return fits[:, ::-1]"),
         ],
-        aliased=[_wrong("fits[:, k] = theta", "fits[:] = theta[:, None]")],
+        aliased=[
+            _wrong("fits[:, k] = theta", "fits[:] = theta[:, None]"),
+            _wrong("ahead, lam)", "ahead, lambdas[0])"),
+        ],
         transposed=[_wrong("return fits", "return fits.T")],
         diverging=[_wrong("ahead - step", "ahead + step"), _wrong(STEP, "curvature + 2 * lam")],
     ),
@@ -133,11 +136,6 @@ MISTAKES = [
         "The slope of the loss is not that of V. Call your lhs_grad, once it passes its check.",
         _wrong("lhs_grad(u)", "np.where(u <= 1, -1, 1 / u)"),
         _wrong("lhs_grad(u)", "np.where(u <= 0, -1, -1 / u)"),
-    ),
-    Mistake(
-        "lambda-stuck",
-        "Every column is fitted with the same λ. Which λ does your gradient receive?",
-        _wrong("ahead, lam)", "ahead, lambdas[0])"),
     ),
     Mistake(
         "later-fits-skipped",

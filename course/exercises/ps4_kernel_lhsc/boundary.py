@@ -107,7 +107,7 @@ PLOT_BOUNDARY = Figure(
         ),
         Mistake(
             "many-contours",
-            "The boundary is one contour among many, and a reader cannot tell which. Give "
+            "The boundary is just one level among many, and no line picks it out. Give "
             "`plt.contour` a list of `levels` with the one score at which the prediction changes.",
             edited(BOUNDARY, "levels=[0], ", ""),
         ),

@@ -254,7 +254,8 @@ STEPS = Formula(
     "step_formulas",
     "A step size for each eigenvector",
     points=4,
-    variables={"d": (0.1, 5), "N": ROWS, "lam": (0.1, 3)},
+    variables={"d": (0, 5), "N": ROWS, "lam": (0.1, 3)},
+    edges=lambda **point: [{"d": 0}],
     parts=("intercept's step", "eigenvector's step"),
     reference=lambda d, N, lam: (1 / 2, 1 / (2 * d / N + 2 * lam)),
     mistakes=[
@@ -270,6 +271,12 @@ STEPS = Formula(
             "The term that is linear in c has a factor d too. What cancels?",
             ("1/2", "1/(2 d^2/N + 2 lam d)"),
             ("1/2", "d/(2 d/N + 2 lam)"),
+        ),
+        Mistake(
+            "undefined-at-zero",
+            "That is right for d > 0, but gives 0/0 at d = 0, as your solver would. What cancels?",
+            ("1/2", "d/(2 d^2/N + 2 lam d)"),
+            credit=0.75,
         ),
         Mistake(
             "wrong-sign",
@@ -296,7 +303,7 @@ STEPS = Formula(
             "intercept-penalised", "Does λ multiply δ₀ anywhere in B?", ("1/(2 + 2 lam)", STEP)
         ),
     ],
-    variations=[("0.5", "N/(2(d + Nλ))"), ("2^-1", "d/(2*d**2/n + 2*lambda*d)")],
+    variations=[("0.5", "N/(2(d + Nλ))"), ("2^-1", "1/2/(d/n + lambda)")],
     explanation="$\\delta_0 \\sum_i r_i + \\delta_0^2$ is least at $\\delta_0 = -\\frac12 "
     "\\sum_i r_i$. Setting the derivative of $cdh + c^2(d^2/N + \\lambda d)$ to 0 and cancelling "
     "$d$ gives $s = 1/(2d/N + 2\\lambda)$, which stays finite at $d = 0$.",

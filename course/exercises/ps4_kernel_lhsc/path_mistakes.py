@@ -10,6 +10,7 @@ from .solvers import (
     MAJORISED,
     MOMENTUM,
     MOVE,
+    ONES,
     RESTART,
     SCALAR_STEP,
     START,
@@ -115,6 +116,14 @@ MISTAKES = [
         credit=0.4,
     ),
     Mistake(
+        "prox-not-scaled",
+        "These are the fits for λ divided by your step size. If you treat the penalty by a prox, "
+        "its strength must be multiplied by the step.",
+        _with_lambda("lam * np.linalg.norm(K + 1, 2) / N"),
+        _with_lambda(f"lam * np.linalg.norm({ONES}, 2) ** 2 / N"),
+        credit=0.4,
+    ),
+    Mistake(
         "penalty-missing",
         "Nothing holds the weights back. Is the penalty's share in your h, with the right sign?",
         _wrong(f" + {PENALTY}", ""),
@@ -200,6 +209,7 @@ MISTAKES = [
         _wrong(STEPS, "steps = 1 / (2 * d / N + 2)"),
         _wrong("wide**2 / N + 2 * lam * top", "wide**2 / N + 2 * lam", base=SCALAR_STEP),
         _wrong("wide**2", "top**2", base=SCALAR_STEP),
+        _wrong("wide**2", "wide", base=SCALAR_STEP),
     ),
     Mistake(
         "singular-kernel",
