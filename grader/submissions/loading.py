@@ -1,5 +1,6 @@
 """Takes a submission off the disk, without changing it."""
 
+import functools
 import hashlib
 import os
 from pathlib import Path
@@ -25,17 +26,25 @@ def load_submission(folder: Path, student: str) -> Submission:
 
 
 def fingerprint(folder: Path) -> str:
-    """Changes when a file that would be loaded does. No file is opened."""
+    """Of names and contents alone, since copying and unzipping make a file's time meaningless."""
     try:
+        found = _list_files(folder)
+        _check_sizes(found)
         state = ascii(
             [
-                (path, status.st_size, status.st_mtime_ns)
-                for path, status in _list_files(folder).items()
+                (path, _digest(folder / path, status.st_size, status.st_ctime_ns))
+                for path, status in found.items()
             ]
         )
     except (Unreadable, OSError) as error:
         state = ascii(error)
     return hashlib.sha256(state.encode()).hexdigest()[:32]
+
+
+@functools.cache
+def _digest(path: Path, *version: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _list_files(folder: Path) -> dict[str, os.stat_result]:

@@ -12,7 +12,7 @@ from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, disordered
 from . import speed
 from .path_mistakes import MISTAKES
 from .problems import curved_problem, exact_path, one_way_problem, rbf_problem, singular_problem
-from .solvers import EIGEN, VARIATIONS
+from .solvers import VARIATIONS, iterated_path
 
 FITS, ORDER, SCALES, SINGULAR = "one λ", "λ in any order", "any scale", "singular kernels"
 MAX_ITER = 2000
@@ -33,9 +33,7 @@ def _converged(aspect: str, K: Array, y: Array, lambdas: Any, **rest: Any) -> Ca
 
 def _first_moves(K: Array, y: Array, lambdas: Array) -> Case:
     """Carries no marks. Two moves need no momentum, and tell apart slips that all diverge."""
-    names: dict[str, Any] = {"np": np}
-    exec(EIGEN, names)
-    expect = Close(names["kernel_lhsc_path"](K, y, lambdas, max_iter=2))
+    expect = Close(iterated_path(K, y, lambdas, max_iter=2))
     return Case(None, call(K, y, lambdas, tol=TINY_TOL, max_iter=2), expect)
 
 
@@ -60,7 +58,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
         note="classes of equal size",
     )
     for sign in (-1, 1):
-        yield _converged(FITS, *one_way_problem(rng, sign), near(0.25), note="one row of its class")
+        problem = one_way_problem(rng, sign)
+        yield _converged(FITS, *problem, near(0.25), blame="bad-step", note="one row of its class")
     yield _converged(ORDER, *rbf_problem(rng, 2, 4), disordered(near(0.04, 0.1, 0.3, 1)))
     K, y = rbf_problem(rng)
     for scale, lam, size in ((0.15, 0.04, "small"), (3, 1, "large")):

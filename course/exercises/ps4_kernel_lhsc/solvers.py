@@ -1,5 +1,9 @@
 """Right paths in each geometry, as source text: the audit's variations, and the mistakes' bases."""
 
+from typing import Any
+
+import numpy as np
+
 from grader.exercises import edited
 
 EIGEN = """
@@ -25,6 +29,14 @@ def kernel_lhsc_path(K, y, lambdas, tol=1e-8, max_iter=100000):
     return path
 """
 """The notebook's method: a step size for each eigenvector, with restart."""
+
+
+def iterated_path(*arguments: Any, **options: Any) -> np.ndarray:
+    """What that method returns, for cases that depend on where it is stopped."""
+    names: dict[str, Any] = {"np": np}
+    exec(EIGEN, names)
+    return names["kernel_lhsc_path"](*arguments, **options)
+
 
 PREPARATION = "d, Q = np.linalg.eigh(K)"
 STEPS = "steps = 1 / (2 * d / N + 2 * lam)"

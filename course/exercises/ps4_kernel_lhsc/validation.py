@@ -1,6 +1,7 @@
 """Cross-validation from one kernel matrix."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from grader.exercises import Case, Function, Mistake, call, edited
 from solutions.validation import Array
 
 from .problems import exact_path, rbf_problem
+from .solvers import iterated_path
 
 CLEARANCE = 0.06
 """How far every held-out score stays from 0, so that any right path gives its sign."""
@@ -26,18 +28,22 @@ def f(K, y, lambdas, folds):
 FIT = "kernel_lhsc_path(K[np.ix_(train, train)], y[train], lambdas)"
 
 
-def held_out_values(K: Array, y: Array, lambdas: Array, folds: Array) -> tuple[Array, Array]:
+def held_out_values(
+    K: Array, y: Array, lambdas: Array, folds: Array, solve: Callable[..., Array] = exact_path
+) -> tuple[Array, Array]:
     """For each row and λ, the intercept and Kα of the fit that left out the row's fold."""
     intercepts, values = np.zeros((2, len(y), len(lambdas)))
     for fold in np.unique(folds):
         test, train = folds == fold, folds != fold
-        path = exact_path(K[np.ix_(train, train)], y[train], lambdas)
+        path = solve(K[np.ix_(train, train)], y[train], lambdas)
         intercepts[test], values[test] = path[0], K[np.ix_(test, train)] @ path[1:]
     return intercepts, values
 
 
-def cv_errors(K: Array, y: Array, lambdas: Array, folds: Array) -> Array:
-    intercepts, values = held_out_values(K, y, lambdas, folds)
+def cv_errors(
+    K: Array, y: Array, lambdas: Array, folds: Array, solve: Callable[..., Array] = exact_path
+) -> Array:
+    intercepts, values = held_out_values(K, y, lambdas, folds, solve)
     return (y[:, None] * (intercepts + values) < 0).mean(axis=0)
 
 
@@ -70,6 +76,9 @@ def _problem(rng: np.random.Generator, lambdas: Array, sizes: list[int]) -> list
             and not np.allclose(*twins)
             and not np.isclose(rates.sum(), 1)
             and not any(np.allclose(each, rates) for each in slips + twins)
+            and not np.allclose(
+                cv_errors(K, y, lambdas, folds, partial(iterated_path, tol=1)), rates
+            )
         ):
             return [K, y, lambdas, folds]
 

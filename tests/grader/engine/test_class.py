@@ -94,6 +94,17 @@ def test_only_what_changed_is_graded_again(root, proxgrade):
     assert "1 graded" in report and "moved: sim-001" in report
 
 
+def test_work_is_known_by_its_contents_and_not_its_times(root, tmp_path, proxgrade, exported):
+    proxgrade(root, "grade")
+    copy = shutil.copytree(root, tmp_path / "copy", copy_function=shutil.copy)
+    assert exported(copy) == exported(root)
+    notebook = root / "submitted/sim-001/warmup/warmup.ipynb"
+    before = notebook.stat()
+    notebook.write_bytes(notebook.read_bytes().replace(b"sim-001", b"sim-999"))
+    os.utime(notebook, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert f"1 graded, {STUDENTS - 1} unchanged" in proxgrade(root, "grade").stdout
+
+
 def test_twenty_kills_lose_nothing_and_leave_nothing(
     root, scratch, undisturbed, exported, proxgrade
 ):
