@@ -240,6 +240,12 @@ MISTAKES = [
         _wrong("        path[:, column] = theta\n", "", "break", "path[:, column] = theta; break"),
     ),
     Mistake(
+        "count-restarted",
+        "So few steps cannot get that close. When you restart the momentum, does the count "
+        "towards max_iter start again too?",
+        edited(EIGEN, "for _ in range(max_iter):", "while k < max_iter:", "< tol", "< 1e-11"),
+    ),
+    Mistake(
         "steps-not-renewed",
         "One λ at a time is right, but a grid is not. The steps depend on λ: do you work them out "
         "again for each one?",

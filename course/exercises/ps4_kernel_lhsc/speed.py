@@ -90,6 +90,12 @@ def has_moved(path: Array) -> Any:
     return path.any()
 
 
+def keeps_count(early: Array, late: Array, *, along: Array) -> Any:
+    """At the pace of `early`, 70 steps hold one restart. Settling to 1e-7 takes several."""
+    left_early, left_late = np.abs(1 - along @ np.hstack([early, late]))[0]
+    return left_early < 0.15 or left_late > 1e-7
+
+
 def cases(rng: np.random.Generator) -> Iterator[Case]:
     # Balanced classes leave the intercept at rest, so that nothing sets off a restart.
     smooth = slow_problem(rng, [1, 1, -1, -1], [1, -1, 1, -1], pace=8e-4, reach=0.85)
@@ -125,3 +131,12 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     assert isinstance(warm.expect, Holds)
     test = portable(builds_on_the_last, along=stiff.along)
     yield from (stops, replace(warm, expect=replace(warm.expect, test=test)))
+
+    brisk = slow_problem(rng, [1, 1, -1, -1], [1, -1, 1, -1], pace=1e-2, reach=0.8)
+    yield Case(
+        WARM_STARTS,
+        [brisk.run(30), brisk.run(70)],
+        Holds(portable(keeps_count, along=brisk.along), (len(brisk.optimum), 1)),
+        blame="count-restarted",
+        note="too few iterations to converge",
+    )

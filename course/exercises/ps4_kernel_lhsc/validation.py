@@ -207,6 +207,11 @@ KERNEL_CV_ERRORS = Function(
             edited(CROSS_VALIDATION, "np.unique(folds)", "range(folds.max())"),
             edited(CROSS_VALIDATION, "np.unique(folds)", "range(1, folds.max() + 1)"),
             edited(CROSS_VALIDATION, "np.unique(folds)", "range(5)"),
+            edited(
+                CROSS_VALIDATION,
+                *("np.unique(folds)", "range(folds.max())"),
+                *("len(y)", "sum(folds < folds.max())"),
+            ),
             edited(CROSS_VALIDATION, "wrong +=", "wrong ="),
             edited(CROSS_VALIDATION, "    return", "        return"),
             credit=0.3,
