@@ -232,6 +232,7 @@ ENET_FISTA_PATH = Function(
             "That took many more steps than max_iter allows. It counts steps, not blocks: how "
             "many does each call of `fista` use up?",
             in_blocks("max_iter // 10", "max_iter"),
+            in_blocks("max_iter // 10", "max_iter", "step, 10)", "step, min(10, max_iter - _))"),
         ),
         Mistake(
             "intercept-fitted",

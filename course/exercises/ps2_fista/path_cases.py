@@ -48,17 +48,20 @@ def differ(one: Any, other: Any) -> Any:
     return (one != other).any()
 
 
-def counts_steps(*paths: Any, optimum: Any, stride: float) -> Any:
+def counts_steps(*paths: Any, optimum: Any, stride: float, overruns: Any) -> Any:
     """`paths` had budgets of 2, 6 and 10, and one plain step covers `stride`.
 
     Four more blocks go as far as dozens of steps, and each four less far than the last. A line
-    search that lengthens its steps may go as far, but gathers pace.
+    search that lengthens its steps may go as far, but gathers pace. Blocks cut to the count that
+    is left gather pace too, so they are known by `overruns`, where a budget of 6 takes them.
     """
+    if any(np.allclose(paths[1][:, 0], each, 1e-6, 0) for each in overruns):
+        return False
     first, second = -np.diff(np.linalg.norm(np.hstack(paths) - optimum[:, None], axis=0))
     return not (first > 30 * stride and 0 < second < first)
 
 
-def _stopping_cases(speed: list[Case], optimum: Any, stride: float) -> Iterator[Case]:
+def _stopping_cases(speed: list[Case], optimum: Any, counted: Any) -> Iterator[Case]:
     """These look again at the results of the `speed` cases, and add no call."""
     made = [run for case in speed if isinstance(case.calls, list) for run in case.calls]
     runs = {run.kwargs["max_iter"]: run for run in made if len(run.args[2]) == 1}
@@ -66,11 +69,7 @@ def _stopping_cases(speed: list[Case], optimum: Any, stride: float) -> Iterator[
     for calls, test, blame in (
         ([longest], portable(has_moved), "unfinished-fit-dropped"),
         ([runs[BUDGET], longest], portable(differ), "budget-unused"),
-        (
-            [runs[2], runs[6], runs[10]],
-            portable(counts_steps, optimum=optimum, stride=stride),
-            "blocks-counted",
-        ),
+        ([runs[2], runs[6], runs[10]], counted, "blocks-counted"),
     ):
         yield Case(STOPPING, calls, Holds(test, column), blame, "too few steps to converge")
 
@@ -102,7 +101,12 @@ def _speed_cases(rng: np.random.Generator) -> list[Case]:
     unaccelerated = partial(fista, grad, prox, np.zeros(4), 1 / enet_lipschitz(X), momentum="none")
     speed = speed_cases(lambda lambdas: (X, y, lambdas, alpha), lam, optimum, unaccelerated)
     stride = float(np.linalg.norm(unaccelerated(3) - unaccelerated(2)))
-    return [*_stopping_cases(speed, optimum, stride), *speed]
+    step, overruns = 1 / enet_lipschitz(X), np.zeros((2, 4))
+    for block in range(6, 0, -1):
+        overruns[0] = fista(grad, prox, overruns[0], step, block)
+        overruns[1] = fista(grad, prox, overruns[1], step, block, "simple")
+    counted = portable(counts_steps, optimum=optimum, stride=stride, overruns=overruns)
+    return [*_stopping_cases(speed, optimum, counted), *speed]
 
 
 def cases(rng: np.random.Generator) -> Iterator[Case]:
