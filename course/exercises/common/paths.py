@@ -29,6 +29,10 @@ def stops_when_told(late: Array, early: Array, *, optimum: Array, through: Array
     return left > 1e-5 * whole_way and (late != early).any()
 
 
+def has_moved(path: Array) -> Any:
+    return path.any()
+
+
 def starts_warm(single: Array, several: Array, *, optimum: Array, through: Array) -> Any:
     """Cold starts give a ratio of 1. Warm ones, even without momentum, give 0.9 or less."""
     left = np.linalg.norm(through @ (np.hstack([single, several]) - optimum), axis=0)

@@ -9,7 +9,15 @@ import numpy as np
 from grader.exercises import Case, Close, Holds, call, portable
 from solutions import enet_gradient, enet_lipschitz, enet_objective, enet_prox, fista, lambda_max
 
-from ..common.paths import ACCELERATION, BUDGET, TINY_TOL, WARM_STARTS, disordered, speed_cases
+from ..common.paths import (
+    ACCELERATION,
+    BUDGET,
+    TINY_TOL,
+    WARM_STARTS,
+    disordered,
+    has_moved,
+    speed_cases,
+)
 from ..common.regression import exact_path, integer_problem, random_problem
 
 STOPPING = "when to stop"
@@ -38,10 +46,6 @@ def is_near(path: Any, *, expected: Any) -> Any:
 def has_settled(path: Any, *, expected: Any) -> Any:
     """A fit that is far off fails `is_near`, and need not lose marks twice."""
     return not 2e-6 < np.abs(path - expected).max() / np.abs(expected).max() < 1e-2
-
-
-def has_moved(path: Any) -> Any:
-    return path.any()
 
 
 def differ(one: Any, other: Any) -> Any:
@@ -148,7 +152,8 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     # A step that is n times too short converges in the end, but not here.
     X, y = random_problem(rng, 500, correlation=0.1, scales=6.0)
     lambdas = _grid(X, y, 0.9, [0.05])
-    easy = call(X, y, lambdas, 0.9, tol=TINY_TOL, max_iter=BUDGET)
+    # Squared, so that a rule on the squared step does not stop short of `has_settled`.
+    easy = call(X, y, lambdas, 0.9, tol=TINY_TOL**2, max_iter=BUDGET)
     expected, note = exact_path(X, y, lambdas, 0.9), "an easy problem with many rows"
     near, settled = (
         Holds(portable(test, expected=expected), (3, 1)) for test in (is_near, has_settled)

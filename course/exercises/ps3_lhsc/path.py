@@ -77,6 +77,11 @@ LHSC_PATH = Function(
         edited(PATH, "new, t_next", "new, t_next if (_ + 1) % 25 else 1"),
         edited(PATH, STEP, "0.25 / (curvature + 2 * lam)"),
         edited(PATH, "theta = np.zeros(", "theta = np.ones("),
+        edited(
+            PATH,
+            *("theta = np.zeros(", "theta = np.ones("),
+            *("new, t_next", "new, t_next if (_ + 1) % 30 else 1"),
+        ),
         edited(PATH, "np.zeros(Z.shape[1])", "-np.eye(Z.shape[1])[0]", "= 1 / (", "= 0.5 / ("),
         edited(PATH, "theta = np.zeros(", "theta = np.random.default_rng(3).normal(size="),
         edited(PATH, LOOP, "sorted(enumerate(lambdas), key=lambda pair: -pair[1])"),

@@ -10,7 +10,7 @@ from grader.exercises import Case, Close, Holds, call, portable
 from solutions import fista, lhs_grad, lhsc, lhsc_objective, vanilladot
 
 from ..common.classification import two_classes
-from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, disordered, speed_cases
+from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, disordered, has_moved, speed_cases
 from .gradient import gradient_at
 from .ramp import ramp_cases
 
@@ -73,18 +73,22 @@ def _three_to_two(size: Any) -> tuple[np.ndarray, np.ndarray]:
     return np.repeat([size, -size], len(labels)), np.r_[labels, -labels]
 
 
-def _large_feature_case(rng: np.random.Generator) -> Case:
+def _has_the_score(path: np.ndarray, *, size: int, best: float) -> Any:
+    """An intercept that starts off centre is still on its way, and shifts the score as much."""
+    return abs(size * (path[1, 0] - best)) < 0.03 + 1.5 * min(abs(path[0, 0]), 3)
+
+
+def _large_feature_cases(rng: np.random.Generator) -> Iterator[Case]:
     """The intercept moves slowly here, so only the scores that the feature gives are compared."""
     size = int(rng.integers(30, 36))
     feature, y = _three_to_two(size)
     X, y, lambdas = feature[:, None], rng.choice([-1, 1]) * y, np.array([1])
-    return Case(
-        SCALE,
-        call(X, y, lambdas, tol=1e-11, max_iter=800),
-        Close(exact_path(X, y, lambdas).round(9), 0, 0.03, through=np.array([[0, size]])),
-        blame="step-too-long",
-        note="one large feature, and every array of integers",
-    )
+    fitted, path = call(X, y, lambdas, tol=1e-11, max_iter=800), exact_path(X, y, lambdas).round(9)
+    near = Holds(portable(_has_the_score, size=size, best=float(path[1, 0])), path.shape)
+    note = "one large feature, and every array of integers"
+    yield Case(SCALE, fitted, Holds(portable(has_moved), path.shape), "integers-truncated", note)
+    yield Case(SCALE, fitted, near, "step-too-long", note)
+    yield Case(None, fitted, Close(path, 0, 0.03, through=np.array([[0, size]])))
 
 
 def _balanced_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -190,7 +194,7 @@ def path_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield _easy_case(rng, ORDER, disordered(np.array([0.06, 0.12, 0.24, 0.5])), (7, 5, 2), 0.6, 60)
     small = _easy_case(rng, SCALE, [0.055], (7, 5, 2), 0.08)
     yield replace(small, blame="step-too-long", note="small features")
-    yield _large_feature_case(rng)
+    yield from _large_feature_cases(rng)
     yield from _balanced_cases(rng)
     yield from _speed_cases(rng)
     yield fresh

@@ -87,6 +87,8 @@ SCHEDULE = "Another momentum schedule, which accelerates too and reaches the sam
 EQUIVALENT = {
     STEPS.format("3 * d / N + 2 * lam"): SHORTER,
     STEPS.format("2 * d / N + 3 * lam"): SHORTER,
+    STEPS.format("2 * d + 2 * lam"): SHORTER,
+    STEPS.format("2 * d * N + 2 * lam"): SHORTER,
     STEPS.format("d / N + 2 * lam"): LONGER,
     MOVE.format("r.sum() / 3"): SHORTER,
     MOVE.format("r.mean() / 2"): SHORTER,

@@ -116,4 +116,5 @@ VARIATIONS = [
     edited(EIGEN, "K @ ahead[1:]", "np.array([sum(row * ahead[1:]) for row in K])"),
     edited(SCALAR_STEP, "(K, 2)", "(K)", "K], 2)", "K])", RESTART, "k + 1"),
     edited(FEATURES, "Z], 2)", "Z])"),
+    edited(EIGEN, "np.zeros(N + 1)", "np.ones(N + 1)", MOVE, f"{MOVE} / 2", RESTART, "k + 1"),
 ]

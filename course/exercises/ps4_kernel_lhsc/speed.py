@@ -15,7 +15,7 @@ from grader.exercises import Case, Holds, call, portable
 from grader.student.calls import Call
 from solutions.validation import Array
 
-from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, speed_cases
+from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, has_moved, speed_cases
 from .problems import exact_path
 
 
@@ -61,12 +61,21 @@ def slow_problem(
     return Slow(K, y, lam, optimum, along[None] / (along @ optimum), pace)
 
 
+def speeds_up(*paths: Array, at_once: Any, along: Array) -> Any:
+    """`paths` are after 2, 6, 10 and 100 iterations.
+
+    From a start other than 0, short steps can take the first ten to settle the other directions.
+    """
+    first, second, later = np.diff(along @ np.hstack(paths))[0] / (4, 4, 90)
+    return at_once.function()(*paths) or later > 1.5 * max(abs(first), abs(second))
+
+
 def beats_a_line_search(*paths: Array, along: list[Array], paces: list[float]) -> Any:
     """A line search races through the smooth problem even without momentum, but not the stiff.
 
     `paths` are after 1, 2, 6 and 100 iterations on the first, and 201 on the second. There a plain
     line search averages under 6 safe steps if its step only shrinks, and under 12 if it can grow.
-    With momentum, one that can grow averages over 19.
+    With momentum, one that can grow averages over 19, or 14 if it restarts every 30 steps.
     """
     one, two, six, hundred, stiff = (
         -np.log(abs(1 - row @ path).item()) / pace
@@ -74,7 +83,7 @@ def beats_a_line_search(*paths: Array, along: list[Array], paces: list[float]) -
     )
     if two - one > 4.5:
         return stiff / 201 > 6 or (six - two) / 4 > 1.3 * (two - one)
-    return hundred / 100 < 20 or stiff / 201 > 15
+    return hundred / 100 < 20 or stiff / 201 > 13
 
 
 def builds_on_the_last(single: Array, several: Array, *, along: Array) -> Any:
@@ -84,10 +93,6 @@ def builds_on_the_last(single: Array, several: Array, *, along: Array) -> Any:
     """
     alone, *others = np.abs(1 - along @ np.hstack([single, several]))[0]
     return min(others) < max(min(0.97 * alone, alone**1.3), 5e-4)
-
-
-def has_moved(path: Array) -> Any:
-    return path.any()
 
 
 def keeps_count(early: Array, late: Array, *, along: Array) -> Any:
@@ -113,7 +118,9 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         blame="last-iterate-lost",
         note="too few iterations to converge",
     )
-    yield gathers_pace
+    assert isinstance(gathers_pace.expect, Holds)
+    test = portable(speeds_up, at_once=gathers_pace.expect.test, along=smooth.along)
+    yield replace(gathers_pace, expect=replace(gathers_pace.expect, test=test))
     assert isinstance(gathers_pace.calls, list)
     two, six, _, hundred = gathers_pace.calls
     problems = [smooth] * 4 + [stiff]
