@@ -61,13 +61,15 @@ def slow_problem(
     return Slow(K, y, lam, optimum, along[None] / (along @ optimum), pace)
 
 
-def speeds_up(*paths: Array, at_once: Any, along: Array) -> Any:
+def speeds_up(*paths: Array, at_once: Any, along: Array, pace: float) -> Any:
     """`paths` are after 2, 6, 10 and 100 iterations.
 
-    From a start other than 0, short steps can take the first ten to settle the other directions.
+    From a start other than 0, the first ten may go on settling the other directions. Then the
+    later ones must be longer than those, or than twice the longest safe step.
     """
-    first, second, later = np.diff(along @ np.hstack(paths))[0] / (4, 4, 90)
-    return at_once.function()(*paths) or later > 1.5 * max(abs(first), abs(second))
+    safe_steps = -np.log(abs(1 - along @ np.hstack(paths))[0]) / pace
+    first, second, later = np.diff(safe_steps) / (4, 4, 90)
+    return at_once.function()(*paths) or later > min(1.5 * max(abs(first), abs(second)), 2)
 
 
 def beats_a_line_search(*paths: Array, along: list[Array], paces: list[float]) -> Any:
@@ -75,15 +77,20 @@ def beats_a_line_search(*paths: Array, along: list[Array], paces: list[float]) -
 
     `paths` are after 1, 2, 6 and 100 iterations on the first, and 201 on the second. There a plain
     line search averages under 6 safe steps if its step only shrinks, and under 12 if it can grow.
-    With momentum, one that can grow averages over 19, or 14 if it restarts every 30 steps.
+    With momentum, one that can grow averages over 19. Restarts lower that, but the first six
+    steps then still outrun the growth of the first two.
     """
+    if abs(paths[0][0, 0]) > 0.01:  # all of this presumes a start at 0
+        return True
     one, two, six, hundred, stiff = (
         -np.log(abs(1 - row @ path).item()) / pace
         for row, path, pace in zip(along, paths, paces, strict=True)
     )
     if two - one > 4.5:
         return stiff / 201 > 6 or (six - two) / 4 > 1.3 * (two - one)
-    return hundred / 100 < 20 or stiff / 201 > 13
+    growth = np.clip((two - one) / one, 1, 10)
+    outruns = six - two > 1.4 * (two - one) * sum(growth**k for k in range(1, 5))
+    return hundred / 100 < 20 or stiff / 201 > 15 or outruns
 
 
 def builds_on_the_last(single: Array, several: Array, *, along: Array) -> Any:
@@ -119,7 +126,9 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         note="too few iterations to converge",
     )
     assert isinstance(gathers_pace.expect, Holds)
-    test = portable(speeds_up, at_once=gathers_pace.expect.test, along=smooth.along)
+    test = portable(
+        speeds_up, at_once=gathers_pace.expect.test, along=smooth.along, pace=smooth.pace
+    )
     yield replace(gathers_pace, expect=replace(gathers_pace.expect, test=test))
     assert isinstance(gathers_pace.calls, list)
     two, six, _, hundred = gathers_pace.calls
