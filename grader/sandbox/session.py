@@ -3,6 +3,7 @@
 import contextlib
 import signal
 import socket
+import sys
 import time
 from dataclasses import dataclass
 from typing import Any, Self
@@ -64,6 +65,12 @@ class Session:
         self.open = True
         for link in ([each] for each in socket.socketpair()) if pair else [[]]:
             self._spawn(link)
+        if pair and sys.platform == "linux":
+            # The two take turns, and waking another core costs more than a small call does.
+            with contextlib.suppress(psutil.Error, OSError):
+                core = psutil.Process().cpu_num()
+                for process in self.processes:
+                    process.cpu_affinity([core])
         for child in range(len(self.channels)):
             try:
                 self._receive(child)

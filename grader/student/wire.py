@@ -2,6 +2,7 @@
 
 import base64
 import dataclasses
+import functools
 import json
 from collections.abc import Iterable
 from typing import Any
@@ -34,18 +35,26 @@ def _array(dtype: str, shape: list[int], data: str) -> np.ndarray:
     return np.frombuffer(base64.b64decode(data), dtype).reshape(shape).copy()
 
 
+_ENCODER = json.JSONEncoder(default=_tagged, separators=(",", ":"))
+
+
 def dumps(value: Any) -> bytes:
-    return json.dumps(value, default=_tagged, separators=(",", ":")).encode()
+    return _ENCODER.encode(value).encode()
 
 
-def loads(data: bytes, types: Iterable[type] = ()) -> Any:
-    """The value that `data` holds. Only arrays and the given dataclasses are ever constructed."""
+@functools.cache
+def _decoder(*types: type) -> json.JSONDecoder:
     builders: dict[str, Any] = {"array": _array, **{each.__name__: each for each in types}}
 
     def build(fields: dict[str, Any]) -> Any:
         return builders[fields.pop("$")](**fields) if "$" in fields else fields
 
+    return json.JSONDecoder(object_hook=build)
+
+
+def loads(data: bytes, types: Iterable[type] = ()) -> Any:
+    """The value that `data` holds. Only arrays and the given dataclasses are ever constructed."""
     try:
-        return json.loads(data.decode(), object_hook=build)
+        return _decoder(*types).decode(data.decode())
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         raise Malformed(type(error).__name__) from None

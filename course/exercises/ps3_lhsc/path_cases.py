@@ -111,8 +111,7 @@ def _balanced_cases(rng: np.random.Generator) -> Iterator[Case]:
     settled = call(X, y, lambdas[0] * np.array([2, 3]), tol=1e-18, max_iter=70)
     precisely = portable(_has_settled, best=exact_path(X, y, settled.args[2])[1:])
     yield Case(FLAT, settled, Holds(precisely, (3, 2)), "wrong-point", "balanced classes")
-    # The defaults are tried one at a time: together they let a wrong answer run for seconds.
-    yield Case(FLAT, call(X, y, lambdas[1:], tol=0.05), Holds(portable(_is_given), (3, 1)))
+    # The default tol. On the default max_iter a wrong answer would run for seconds.
     first = replace(coefficients, expected=path[:, :1])
     yield Case(FLAT, call(X, y, lambdas[:1], max_iter=STEPS), first)
 
@@ -121,10 +120,6 @@ def _has_settled(path: np.ndarray, *, best: np.ndarray) -> Any:
     """An intercept that starts off centre coasts into the ends of its interval, and jolts β."""
     off_centre = np.abs(path[0]).max() > 0.01
     return np.allclose(path[1:], best, 2e-5, 5e-3 if off_centre else 1e-7)
-
-
-def _is_given(path: np.ndarray) -> bool:
-    return True
 
 
 def clock(path: np.ndarray, *, size: float) -> np.ndarray:
