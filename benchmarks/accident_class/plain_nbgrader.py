@@ -4,6 +4,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import nbformat
 import psutil
@@ -30,7 +31,10 @@ def _unfairness(room: Classroom, case: Case) -> list[str]:
         succeeded = _nbgrader(room, "autograde", case.name)
     except subprocess.TimeoutExpired:
         return [f"still running after {PATIENCE_SECONDS} s"]
-    faults = case.unfairness(room.plan, _outcome(room, case.name) if succeeded else Outcome(None))
+    # Only our engine can mark numbers and choices, so they are not held against nbgrader.
+    markable = [each for each in room.plan.exercises if each.kind not in ("number", "choice")]
+    plan = replace(room.plan, exercises=markable)
+    faults = case.unfairness(plan, _outcome(room, case.name) if succeeded else Outcome(None))
     if case.kind == "text that looks like code":
         _nbgrader(room, "generate_feedback", case.name)
         faults += live_markup(room.course.feedback_page(case.name, ASSIGNMENT))

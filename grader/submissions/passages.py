@@ -135,7 +135,9 @@ class Survey:
                 return owner, text.removeprefix(original).strip()
         words = _words(text)
         for original, (owner, theirs) in self._missing.items():
-            if original.startswith(text) or len(words & theirs) > 0.6 * len(words | theirs):
+            # An answer may well repeat its question's words, but hardly another passage's.
+            alike = 0.6 if owner in self.handout.prompts else 0.3
+            if original.startswith(text) or len(words & theirs) > alike * len(words | theirs):
                 return owner, ""
         return None, line
 

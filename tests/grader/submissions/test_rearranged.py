@@ -33,6 +33,13 @@ def test_untouched_and_solved(read_either, blank, solved, written):
     assert read_either(solved).written == written
 
 
+def test_an_earlier_release_s_wording_is_not_taken_for_an_answer(read_either, blank):
+    earlier = "Count with care: how many sides does a regular hexagon have, and how many corners?"
+    blank["ask_sides"]["source"] = f"## Sides\n\n{earlier}"
+    work = read_either(blank)
+    assert (work.written, work.doubts, work.remarks) == ({}, {}, [])
+
+
 @pytest.mark.parametrize("kind", ["raw", "markdown"])
 @pytest.mark.parametrize("form", ["{}", "```python\n{}\n```", "Here is my code:\n\n{}"])
 def test_retyped_code_runs_with_what_it_needs(read_either, draft, written, kind, form):
