@@ -52,13 +52,8 @@ def _style(line: Any) -> tuple[str, ...]:
     return str(line.get_color()), line.get_linestyle(), str(line.get_marker())
 
 
-def _legend_name(artist: Any, legends: list[Any]) -> str:
+def _legend_name(artist: Any, entries: list[tuple[Any, str]]) -> str:
     """The one entry that is drawn like it, since `legend(["a", "b"])` overrides its own label."""
-    entries = [
-        (handle, text.get_text())
-        for legend in legends
-        for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=False)
-    ]
     alike = [
         text
         for handle, text in entries
@@ -93,9 +88,14 @@ def _describe_axes(axes: Any) -> dict[str, Any]:
             curves += [(artist, _points(segment)) for segment in artist.get_segments()]
     figure = axes.figure
     legends = [legend for legend in (axes.get_legend(), *figure.legends) if legend]
+    entries = [
+        (handle, text.get_text())
+        for legend in legends
+        for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=False)
+    ]
     return {
         "curves": [points for _, points in curves],
-        "names": [_legend_name(artist, legends) for artist, _ in curves],
+        "names": [_legend_name(artist, entries) for artist, _ in curves],
         "contours": contours,
         "xscale": axes.get_xscale(),
         "yscale": axes.get_yscale(),

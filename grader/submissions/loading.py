@@ -14,9 +14,7 @@ TIMESTAMP = "timestamp.txt"
 
 def load_submission(folder: Path, student: str) -> Submission:
     try:
-        found = _list_files(folder)
-        _check_sizes(found)
-        files = {safe_path(path): (folder / path).read_bytes() for path in found}
+        files = {safe_path(path): (folder / path).read_bytes() for path in _list_files(folder)}
     except Unreadable as error:
         return Submission(student, {}, str(error))
     except OSError as error:
@@ -28,12 +26,10 @@ def load_submission(folder: Path, student: str) -> Submission:
 def fingerprint(folder: Path) -> str:
     """Of names and contents alone, since copying and unzipping make a file's time meaningless."""
     try:
-        found = _list_files(folder)
-        _check_sizes(found)
         state = ascii(
             [
                 (path, _digest(folder / path, status.st_size, status.st_ctime_ns))
-                for path, status in found.items()
+                for path, status in _list_files(folder).items()
             ]
         )
     except (Unreadable, OSError) as error:
@@ -48,7 +44,7 @@ def _digest(path: Path, *version: int) -> str:
 
 
 def _list_files(folder: Path) -> dict[str, os.stat_result]:
-    """The student's ordinary files. A link is not followed: it could lead to the answers."""
+    """The student's ordinary files, within the limits. A link could lead to the answers."""
     found = {}
     entries = 0
     pending = [""]
@@ -69,7 +65,9 @@ def _list_files(folder: Path) -> dict[str, os.stat_result]:
                     pending.append(path + "/")
                 elif entry.is_file(follow_symlinks=False):
                     found[path] = entry.stat(follow_symlinks=False)
-    return dict(sorted(found.items()))
+    found = dict(sorted(found.items()))
+    _check_sizes(found)
+    return found
 
 
 def _check_sizes(found: dict[str, os.stat_result]) -> None:

@@ -6,6 +6,7 @@ the answer to another exercise, reaches the students.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -113,6 +114,12 @@ def speed_cases(
             note="a badly conditioned problem",
         ),
     ]
+
+
+def retested(case: Case, test: Any) -> Case:
+    """One of the `speed_cases`, with the same calls and shapes but another test."""
+    assert isinstance(case.expect, Holds)
+    return replace(case, expect=replace(case.expect, test=test))
 
 
 def disordered(lambdas: Array) -> Array:

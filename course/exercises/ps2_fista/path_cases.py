@@ -102,10 +102,11 @@ def _speed_cases(rng: np.random.Generator) -> list[Case]:
     slope = lam * (alpha * np.sign(optimum) + (1 - alpha) * optimum)
     y = X @ (optimum + np.linalg.solve(X.T @ X / rows, slope))
     grad, prox = partial(enet_gradient, X, y), partial(enet_prox, lam=lam, alpha=alpha)
-    unaccelerated = partial(fista, grad, prox, np.zeros(4), 1 / enet_lipschitz(X), momentum="none")
+    step = 1 / enet_lipschitz(X)
+    unaccelerated = partial(fista, grad, prox, np.zeros(4), step, momentum="none")
     speed = speed_cases(lambda lambdas: (X, y, lambdas, alpha), lam, optimum, unaccelerated)
     stride = float(np.linalg.norm(unaccelerated(3) - unaccelerated(2)))
-    step, overruns = 1 / enet_lipschitz(X), np.zeros((2, 4))
+    overruns = np.zeros((2, 4))
     for block in range(6, 0, -1):
         overruns[0] = fista(grad, prox, overruns[0], step, block)
         overruns[1] = fista(grad, prox, overruns[1], step, block, "simple")

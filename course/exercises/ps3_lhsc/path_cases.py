@@ -10,7 +10,15 @@ from grader.exercises import Case, Close, Holds, call, portable
 from solutions import fista, lhs_grad, lhsc, lhsc_objective, vanilladot
 
 from ..common.classification import two_classes
-from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, disordered, has_moved, speed_cases
+from ..common.paths import (
+    ACCELERATION,
+    TINY_TOL,
+    WARM_STARTS,
+    disordered,
+    has_moved,
+    retested,
+    speed_cases,
+)
 from .gradient import gradient_at
 from .ramp import ramp_cases
 
@@ -171,13 +179,11 @@ def _speed_cases(rng: np.random.Generator) -> list[Case]:
 
     reading = portable(clock, size=size)
     stops, warm, pace = cases(np.asarray)
-    assert isinstance(warm.expect, Holds)
     further = portable(goes_further, best=float(optimum[1]))
-    warm = replace(warm, expect=replace(warm.expect, test=further))
     timed = cases(reading.function())[-1].expect
     assert isinstance(timed, Holds)
     test = portable(_on_the_clock, test=timed.test, reading=reading)
-    return [stops, warm, replace(pace, expect=replace(timed, test=test))]
+    return [stops, retested(warm, further), retested(pace, test)]
 
 
 def path_cases(rng: np.random.Generator) -> Iterator[Case]:

@@ -15,7 +15,7 @@ from grader.exercises import Case, Holds, call, portable
 from grader.student.calls import Call
 from solutions.validation import Array
 
-from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, has_moved, speed_cases
+from ..common.paths import ACCELERATION, TINY_TOL, WARM_STARTS, has_moved, retested, speed_cases
 from .problems import exact_path
 
 
@@ -129,7 +129,7 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     test = portable(
         speeds_up, at_once=gathers_pace.expect.test, along=smooth.along, pace=smooth.pace
     )
-    yield replace(gathers_pace, expect=replace(gathers_pace.expect, test=test))
+    yield retested(gathers_pace, test)
     assert isinstance(gathers_pace.calls, list)
     two, six, _, hundred = gathers_pace.calls
     problems = [smooth] * 4 + [stiff]
@@ -144,9 +144,7 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         expect=Holds(test, [(len(each.optimum), 1) for each in problems]),
     )
 
-    assert isinstance(warm.expect, Holds)
-    test = portable(builds_on_the_last, along=stiff.along)
-    yield from (stops, replace(warm, expect=replace(warm.expect, test=test)))
+    yield from (stops, retested(warm, portable(builds_on_the_last, along=stiff.along)))
 
     brisk = slow_problem(rng, [1, 1, -1, -1], [1, -1, 1, -1], pace=1e-2, reach=0.8)
     yield Case(
